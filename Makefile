@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lab export lint
+
+run: .venv/has-run
+	$(BIN)/python -m ensemble_lit $(ARGS)
+
+# Each pytest worker has a core, so BLAS keeps to one thread.
+test: .venv/has-dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto $(ARGS)
+
+lab: .venv/has-dev
+	$(BIN)/jupyter lab --notebook-dir=nbs $(ARGS)
+
+export: .venv/has-dev
+	$(BIN)/ruff format .
+	$(BIN)/nbdev-clean
+	$(BIN)/nbdev-export
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
