@@ -56,7 +56,7 @@ def _counts(predictions: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         )
     return _positive(check_predictions(predictions), "rates"), counts
 
-# %% ../../nbs/1_core/11_losses.ipynb #feadb959
+# %% ../../nbs/1_core/11_losses.ipynb #dbdfeb6c
 def _indicators(y: ArrayLike, n_classes: int) -> Floats:
     labels = np.asarray(y)
     if labels.ndim == 2 and labels.shape[1] > 1:
@@ -65,7 +65,7 @@ def _indicators(y: ArrayLike, n_classes: int) -> Floats:
         codes = as_floats(y, "y").ravel()
         # Column numbers stay meaningful when some class is absent from y.
         if np.isin(codes, np.arange(n_classes)).all():
-            return np.eye(n_classes)[codes.astype(int)]
+            return np.eye(n_classes).take(codes.astype(int), axis=0)
     try:
         classes, index = np.unique(labels.ravel(), return_inverse=True)
     except TypeError as error:
