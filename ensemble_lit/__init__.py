@@ -2,10 +2,12 @@
 
 from ensemble_lit.core.decomposition import Decomposition, ambiguity, decompose
 from ensemble_lit.core.holdouts import holdout_masks
+from ensemble_lit.core.weights import optimal_weights
 
 __all__ = [
     "Decomposition",
     "ambiguity",
     "decompose",
     "holdout_masks",
+    "optimal_weights",
 ]
