@@ -5,31 +5,33 @@
 # %% auto #0
 __all__ = ['simplex_minimum']
 
-# %% ../../nbs/1_core/06_simplex.ipynb #75087804
+# %% ../../nbs/1_core/06_simplex.ipynb #ffe80819
 import numpy as np
+from scipy.linalg import lapack, solve_triangular
 from scipy.optimize import brentq, nnls
 
-from .inputs import Floats
+from .inputs import Floats, Ints
 
 _EPS = float(np.finfo(float).eps)
 
-# %% ../../nbs/1_core/06_simplex.ipynb #531e29a4
-def _factor(quadratic: Floats) -> Floats:
-    """Columns whose inner products are `quadratic`; rows are independent."""
-    own = np.sqrt(np.maximum(quadratic.diagonal(), 0))
-    # A matrix that is semi-definite only up to the rounding of its largest
-    # entry has no valid correlations, so its members share one scale.
-    for size, slack in (own, 1e-12), (np.full_like(own, own.max()), 1e-8):
-        unit = np.where(size > 0, size, own.max() or 1.0)
-        values, vectors = np.linalg.eigh(quadratic / unit / unit[:, None])
-        if values[0] >= -slack * values[-1]:
-            keep = values > 2 * _EPS * values[-1]
-            points: Floats = (vectors[:, keep] * np.sqrt(values[keep])).T * size
-            return points
-    raise ValueError(
-        "quadratic must be positive semi-definite. Set its negative "
-        "eigenvalues to zero."
-    )
+# %% ../../nbs/1_core/06_simplex.ipynb #ab09c61e
+def _factor(quadratic: Floats, repair: bool = True) -> tuple[Floats, Ints]:
+    """Columns whose inner products are `quadratic`, and a basis among them."""
+    size = np.sqrt(np.maximum(quadratic.diagonal(), 0))
+    unit = np.where(size > 0, size, size.max() or 1.0)
+    correlations = quadratic / unit / unit[:, None]
+    upper, order, rank, _ = lapack.dpstrf(correlations, tol=4 * _EPS)
+    points = np.triu(upper[:rank])[:, order.argsort()]
+    if not repair or abs(points.T @ points - correlations).max() < 1e-12:
+        return points * size, order[:rank] - 1
+    # Rounding in the largest entries can leave a matrix slightly indefinite.
+    values, vectors = np.linalg.eigh(quadratic)
+    if values[0] < -1e-8 * values[-1]:
+        raise ValueError(
+            "quadratic must be positive semi-definite. Set its negative "
+            "eigenvalues to zero."
+        )
+    return _factor(vectors * values.clip(0) @ vectors.T, repair=False)
 
 # %% ../../nbs/1_core/06_simplex.ipynb #67176c5f
 def _nearest_mean(points: Floats) -> Floats:
@@ -46,16 +48,16 @@ def _nearest_mean(points: Floats) -> Floats:
     x *= rho / lengths
     return x / float(x.sum())
 
-# %% ../../nbs/1_core/06_simplex.ipynb #edfabdfd
-def _complete_square(points: Floats, linear: Floats) -> Floats | None:
+# %% ../../nbs/1_core/06_simplex.ipynb #7b0d74e0
+def _complete_square(
+    points: Floats, basis: Ints, linear: Floats
+) -> Floats | None:
     """Minimise (1) by moving the points; None if no moderate move will do."""
-    lengths = np.linalg.norm(points, axis=0)
-    unit = np.where(lengths > 0, lengths, 1.0)
-    rows = points / unit  # orthogonal, as they are scaled eigenvectors
-    b = rows @ (linear / unit) / (2 * (rows**2).sum(1))
+    b = solve_triangular(points[:, basis], linear[basis] / 2, trans="T")
     weights = _nearest_mean(points + b[:, None])
     # At the minimum, no member's slope is below the weighted mean slope.
     slope = 2 * (points @ weights) @ points + linear
+    lengths = np.linalg.norm(points, axis=0)
     size = 2 * (lengths @ weights) * lengths + abs(linear)
     rounding = 1e-13 * (size + size @ weights)
     excess = slope - slope @ weights
@@ -122,7 +124,7 @@ def _check_problem(
     half = np.ldexp(matrix, power - 1)
     return half + half.T, np.ldexp(vector, power)
 
-# %% ../../nbs/1_core/06_simplex.ipynb #4fdf48fe
+# %% ../../nbs/1_core/06_simplex.ipynb #50c0767e
 def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
     """The weights `w` that minimise `w @ quadratic @ w + linear @ w`.
 
@@ -141,10 +143,11 @@ def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
     """
     quadratic, linear = _check_problem(quadratic, linear)
     best = int((quadratic.diagonal() + linear).argmin())
-    points, linear = _factor(quadratic), linear - linear[best]
+    points, basis = _factor(quadratic)
+    linear = linear - linear[best]
     if not linear.any():
         weights = _nearest_mean(points)
-    elif (moved := _complete_square(points, linear)) is not None:
+    elif (moved := _complete_square(points, basis, linear)) is not None:
         weights = moved
     else:
         weights = _lift(points, linear, best)
