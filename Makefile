@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lab export lint
+.PHONY: run test test-browser test-install lab docs export lint
 
 run: .venv/has-run
 	$(BIN)/python -m ensemble_lit $(ARGS)
@@ -9,6 +9,17 @@ run: .venv/has-run
 # Each pytest worker has a core, so BLAS keeps to one thread.
 test: .venv/has-dev
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto $(ARGS)
+
+# Tests the site in _docs/, so run `make docs` first. Needs chromium on PATH.
+test-browser: .venv/has-browser
+	$(BIN)/python -m pytest tests/browser $(ARGS)
+
+test-install: .venv/has-dev
+	$(BIN)/python -m pytest tests/install $(ARGS)
+
+# Needs quarto and npm on PATH. ARGS="index 1_core" builds only those pages.
+docs: .venv/has-dev
+	$(BIN)/python -m tools.site $(ARGS)
 
 lab: .venv/has-dev
 	$(BIN)/jupyter lab --notebook-dir=nbs $(ARGS)

@@ -1,0 +1,56 @@
+# `make docs` copies this file to a staging folder, beside executed copies of
+# the notebooks. The paths below are those of that folder.
+project:
+  type: website
+  output-dir: _docs
+  render: ["**/*.ipynb", "**/*.md"]
+  resources: ["katex/**", "**/*_frames/**"]
+
+website:
+  title: ensemble_lit
+  favicon: assets/icon.svg
+  page-navigation: true
+  search: true
+  page-footer: >-
+    After Krogh and Vedelsby (1995) and Sollich and Krogh (1996).
+    Apache-2.0.
+  sidebar:
+    style: docked
+    collapse-level: 1
+    contents:
+      - text: The puzzle
+        href: index.ipynb
+      - section: Any ensemble
+        contents: "1_core/*.ipynb"
+      - section: The exact theory
+        contents: "2_theory/*.ipynb"
+      - section: Estimators
+        contents: "3_models/*.ipynb"
+      - section: The figures
+        contents: "4_figures/*.ipynb"
+      - section: Guides
+        contents: "5_guide/*.ipynb"
+      - section: Reference
+        contents: "docs/*.md"
+      - section: API
+        contents: "api/*.md"
+
+execute:
+  enabled: false
+
+filters: [assets/site.lua]
+
+format:
+  html:
+    theme: [default, assets/site.scss]
+    toc: true
+    toc-depth: 2
+    lang: en-GB
+    highlight-style: a11y
+    html-math-method:
+      method: katex
+      url: /katex/
+    grid:
+      sidebar-width: 290px
+      body-width: 820px
+      margin-width: 220px

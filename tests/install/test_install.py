@@ -1,0 +1,76 @@
+"""The package works outside the checkout, in environments made from nothing."""
+
+import os
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).parents[2]
+FIGURES = [f"{paper}_figure_{n}" for paper in ("kv", "sk") for n in (1, 2, 3)]
+
+
+def run(*command, cwd):
+    env = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
+    done = subprocess.run(
+        command, cwd=cwd, env=env, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-5000:]
+    return done
+
+
+def install(folder, *requirements):
+    venv.create(folder / "env", with_pip=True)
+    python = folder / "env" / "bin" / "python"
+    run(python, "-m", "pip", "install", *requirements, cwd=folder)
+    return python
+
+
+def check_main_command(python, folder):
+    done = run(python, "-m", "ensemble_lit", cwd=folder)
+    assert "claims hold" in done.stdout
+    pictures = sorted((folder / "ensemble_lit_figures").iterdir())
+    assert [picture.stem for picture in pictures] == FIGURES
+    for picture in pictures:
+        with Image.open(picture) as image:
+            assert len(image.getcolors(2**24)) > 50
+    return done
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """A wheel built from the source distribution."""
+    out = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", out, cwd=ROOT)
+    return next(out.glob("*.whl"))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_main_command_needs_nothing_from_the_checkout(
+    source, wheel, tmp_path
+):
+    # The git URL installs the last commit, not the working tree.
+    requirement = {"wheel": wheel, "git": f"git+{ROOT.as_uri()}"}[source]
+    python = install(tmp_path, requirement)
+    installed = {path.name for path in tmp_path.glob("env/lib/*/site-*/*")}
+    assert not installed & {"nbdev", "fastcore", "pandas", "tools", "tests"}
+    assert list(tmp_path.glob("env/lib/*/site-*/ensemble_lit/py.typed"))
+    assert not list(tmp_path.rglob("settings.ini"))
+    assert check_main_command(python, tmp_path).stderr == ""
+
+
+@pytest.mark.skipif(
+    sys.version_info[:2] != (3, 11),
+    reason="the lowest versions have wheels only for the lowest Python",
+)
+def test_the_lowest_versions_pass_the_tests(wheel, tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pins = [each.replace(">=", "==") for each in project["dependencies"]]
+    assert all("==" in pin for pin in pins)
+    python = install(tmp_path, "--prefer-binary", f"{wheel}[dev]", *pins)
+    check_main_command(python, tmp_path)
+    run(python, "-m", "pytest", "-q", "-n", "auto", "tests", cwd=ROOT)

@@ -1,0 +1,1 @@
+"""The book as a static site. `python -m tools.site --help` tells more."""

@@ -1,0 +1,47 @@
+"""Run a copy of a notebook, as the site needs it run."""
+
+import os
+from pathlib import Path
+from subprocess import DEVNULL
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from tools.site.book import ROOT, BookError, Chapter
+
+SETUP = """\
+%config InlineBackend.figure_formats = ["retina"]
+from tools.site.frames import install
+install({folder!r})
+del install
+"""
+
+
+def execute(chapter: Chapter, out: Path) -> None:
+    """Write the executed notebook, and its sliders' frames, under `out`."""
+    copy = out / chapter.page
+    frames = copy.with_name(f"{copy.stem}_frames")
+    notebook = nbformat.read(chapter.source, 4)
+    setup = nbformat.v4.new_code_cell(SETUP.format(folder=str(frames)))
+    notebook.cells.insert(0, setup)
+    client = NotebookClient(
+        notebook,
+        store_widget_state=False,
+        resources={"metadata": {"path": chapter.source.parent}},
+    )
+    # Each notebook has a core, so BLAS keeps to one thread.
+    env = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    try:
+        client.execute(env=env, stderr=DEVNULL)
+    except CellExecutionError as error:
+        raise BookError(f"{chapter.page} failed.\n{error}") from None
+    del notebook.cells[0]
+    for cell in notebook.cells:
+        # IPython reports a failure to display something, and carries on.
+        for output in cell.get("outputs", []):
+            if output.output_type == "error":
+                trace = "\n".join(output.traceback)
+                raise BookError(f"{chapter.page} failed.\n{trace}")
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, copy)

@@ -1,0 +1,105 @@
+"""Turn executed notebooks and Markdown files into pages for Quarto."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import yaml
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
+
+from tools.site.book import OPTION, BookError, Chapter, is_shown, options
+from tools.site.frames import MIME
+from tools.site.links import Linker, tags
+from tools.site.sliders import explorer_markdown
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+SECTIONS = re.compile(
+    r'^(?P<head>(?:def|class) (?P<name>\w+)(?:(?!""").)*?"""(?:(?!""").)*?)'
+    r'\n\n +\w+\n +-{4,}\n.*?"""',
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def front_matter(**fields: Any) -> str:
+    return f"---\n{yaml.safe_dump(fields, allow_unicode=True)}---\n"
+
+
+def shorten_docstrings(code: str, documented: Collection[str]) -> str:
+    """Drop the lists of parameters that the API reference has in full."""
+
+    def short(match: re.Match[str]) -> str:
+        if match["name"] not in documented:
+            return match[0]
+        one_line = "\n" not in match["head"].partition('"""')[2]
+        return match["head"] + ('"""' if one_line else '\n    """')
+
+    return SECTIONS.sub(short, code)
+
+
+def _markdown(text: str) -> NotebookNode:
+    return new_output("display_data", {"text/markdown": text})
+
+
+def _outputs(cell: NotebookNode, chosen: dict[str, Any]) -> Iterator[Any]:
+    """A cell's outputs, less all that would make Quarto load a script."""
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if output.get("name") == "stderr" or WIDGET in data:
+            continue  # progress bars
+        if data.keys() & {MIME, "image/png"} and "fig-alt" not in chosen:
+            raise BookError(f"This figure needs a fig-alt:\n{cell.source}")
+        html = data.pop("text/html", "")
+        if MIME in data:
+            alt, caption = chosen["fig-alt"], chosen.pop("fig-cap", "")
+            yield _markdown(explorer_markdown(data[MIME], alt, caption))
+        elif "<table" in html and "<script" not in html:
+            yield _markdown(f"```{{=html}}\n{html}\n```")
+        else:
+            yield output
+
+
+def _code_cell(cell: NotebookNode, linker: Linker) -> NotebookNode:
+    chosen = {k: yaml.safe_load(v) for k, v in options(cell).items() if v}
+    if "fig-cap" in chosen:
+        chosen["fig-cap"] = linker(chosen["fig-cap"])
+    if "exports" in options(cell):
+        chosen["classes"] = "exported"
+    cell.outputs = list(_outputs(cell, chosen))
+    lines = [
+        f"#| {name}: {json.dumps(value, ensure_ascii=False)}\n"
+        for name, value in chosen.items()
+    ]
+    cell.source = "".join(lines) + OPTION.sub("", cell.source).lstrip("\n")
+    return cell
+
+
+def notebook_page(
+    chapter: Chapter, executed: Path, order: int, documented: Collection[str]
+) -> str:
+    """A chapter's page, as the text of a notebook."""
+    notebook = nbformat.read(executed, 4)
+    linker = Linker(chapter.source, tags(chapter))
+    first = notebook.cells[0]
+    first.source = first.source[chapter.heading.end() :]
+    fields = {"title": chapter.title, "subtitle": linker(chapter.summary)}
+    cells = [new_raw_cell(front_matter(**fields, order=order))]
+    for cell in filter(is_shown, notebook.cells):
+        if cell.cell_type == "markdown":
+            cells.append(new_markdown_cell(linker(cell.source)))
+            continue
+        if "assert" in cell.source:
+            cells.append(new_markdown_cell(f"::: {{#check-{cell.id}}}\n:::"))
+        cell.source = shorten_docstrings(cell.source, documented)
+        cells.append(_code_cell(cell, linker))
+    notebook.cells = cells
+    return str(nbformat.writes(notebook))
+
+
+def markdown_page(source: Path) -> str:
+    """The page of a file in docs/, whose first line is its title."""
+    title, _, body = source.read_text(encoding="utf-8").partition("\n")
+    return front_matter(title=title.lstrip("# ")) + Linker(source)(body)
