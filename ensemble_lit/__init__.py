@@ -1,5 +1,6 @@
 """Cross-validation ensembles, after Krogh & Vedelsby and Sollich & Krogh."""
 
+from ensemble_lit import theory
 from ensemble_lit.core.decomposition import Decomposition, ambiguity, decompose
 from ensemble_lit.core.holdouts import holdout_masks
 from ensemble_lit.core.weights import optimal_weights
@@ -10,4 +11,5 @@ __all__ = [
     "decompose",
     "holdout_masks",
     "optimal_weights",
+    "theory",
 ]
