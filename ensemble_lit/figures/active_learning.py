@@ -92,7 +92,7 @@ def learn_wave(
                 x[run, p] = _next_input(networks, x[run, :p], strategy, rng)
     return LearningCurves(x, errors, first_run, unconverged)
 
-# %% ../../nbs/4_figures/22_active_learning.ipynb #b658a33b
+# %% ../../nbs/4_figures/22_active_learning.ipynb #6491dc3d
 _TITLES = {
     "passive": "passive",
     "ambiguity": "active: most ambiguous",
@@ -106,7 +106,7 @@ def _layout(strategies: Sequence[str], figure: Figure) -> Any:
     )
     for (top, low), strategy in zip(axes.T, strategies, strict=True):
         top.set(title=_TITLES[strategy], xlabel="examples $p$", yscale="log")
-        top.set(xlim=(0, 51), ylim=(3e-4, 4))
+        top.set(xlim=(0, 51), ylim=(1e-3, 4))
         low.set(xlabel="input $x$", xlim=(-2, 2), ylim=(-1.4, 1.4))
     axes[0, 0].set_ylabel("generalisation error $\\epsilon$")
     axes[1, 0].set_ylabel("first run")
@@ -117,7 +117,7 @@ def _draw(results: dict[str, LearningCurves], axes: Any, p: int) -> None:
     for (top, low), curves in zip(axes, results.values(), strict=True):
         counts = np.broadcast_to(np.arange(1, 51), curves.errors.shape)
         dots = counts.ravel(), curves.errors.ravel()
-        top.plot(*dots, ".", color=GREY, ms=2, mew=0, label="a run")
+        top.plot(*dots, ".", color=GREY, ms=3, mew=0, label="a run")
         top.plot(counts[0], curves.errors.mean(0), label="mean", **ENSEMBLE)
         top.axvline(p, lw=1, **REFERENCE)
         top.plot(p, curves.errors[0, p - 1], "D", color=RED, ms=4)
@@ -126,7 +126,7 @@ def _draw(results: dict[str, LearningCurves], axes: Any, p: int) -> None:
         low.plot(_GRID, table, "-", color=GREY, lw=0.6)
         low.plot(_GRID, table.mean(1), **ENSEMBLE)
         low.plot(x, square_wave(x), "D", color=RED, ms=3)
-    axes[0, 0].legend(loc="lower left", borderaxespad=0, labelspacing=0.2)
+    axes[0, 0].legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
 
 # %% ../../nbs/4_figures/22_active_learning.ipynb #be8f8c29
 def _claims(results: dict[str, LearningCurves]) -> list[Claim]:
@@ -156,7 +156,7 @@ def _claims(results: dict[str, LearningCurves]) -> list[Claim]:
         ),
     ]
 
-# %% ../../nbs/4_figures/22_active_learning.ipynb #4632e25a
+# %% ../../nbs/4_figures/22_active_learning.ipynb #7ea834bf
 def reproduce(
     profile: Profile = "quick", random_state: Seed = None
 ) -> Reproduction:
@@ -165,14 +165,14 @@ def reproduce(
     Parameters
     ----------
     profile
-        "quick" makes 10 runs, with 300 training steps a round. "full" makes
+        "quick" makes 10 runs, with 400 training steps a round. "full" makes
         the paper's 40, with 1500 steps, and adds the "cover" strategy.
     random_state
         Fixes the candidates and the starting weights.
     """
     check_profile(profile)
     strategies, n_runs, n_steps = {
-        "quick": (["passive", "ambiguity"], 10, 300),
+        "quick": (["passive", "ambiguity"], 10, 400),
         "full": (["passive", "ambiguity", "cover"], 40, 1500),
     }[profile]
     rng = check_seed(random_state)

@@ -98,10 +98,10 @@ def sweep_holdouts(
         np.array(sizes), np.moveaxis(errors, 2, 0), np.array(unconverged)
     )
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #94fa5f02
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #1b3bf243
 _CURVES = [
     ("uniform weights", "o", ENSEMBLE),
-    ("their estimate", "x", REFERENCE),
+    ("estimate for uniform weights", "x", REFERENCE),
     ("weights from estimated errors", "s", MEMBERS),
     ("weights from exact errors", "^", AMBIGUITY),
 ]
@@ -118,10 +118,16 @@ def _draw(sweep: HoldoutSweep, ax: Axes, n_runs: int) -> None:
     means = sweep.errors[..., :n_runs].mean(2)
     for curve, (label, marker, look) in zip(means, _CURVES, strict=True):
         ax.plot(sweep.sizes, curve, label=label, marker=marker, ms=4, **look)
+    if n_runs > 1:
+        misses = (sweep.errors[1] - sweep.errors[0])[:, :n_runs]
+        noise = 2 * misses.std(1, ddof=1) / n_runs**0.5
+        band = means[1] - noise, means[1] + noise
+        label = "± 2 standard errors"
+        ax.fill_between(sweep.sizes, *band, color="0.92", lw=0, label=label)
     # One scale for all the slider's stops, unless a curve would leave it.
-    top = max(1.6 * sweep.errors[0].mean(), 1.3 * np.nanmax(means))
+    top = max(1.5 * sweep.errors[0].mean(), 1.1 * np.nanmax(means))
     ax.set_ylim(min(0, np.nanmin(means)), top)
-    ax.legend(loc="upper center", ncols=2, borderaxespad=0)
+    ax.legend(loc="lower center", ncols=2)
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #e5e0ae5a
 def _mean_and_se(values: Floats) -> tuple[float, float]:
@@ -174,7 +180,7 @@ def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
         ),
     ]
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #c97d4667
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #36976875
 def reproduce(
     profile: Profile = "quick", random_state: Seed = None
 ) -> Reproduction:
@@ -183,13 +189,13 @@ def reproduce(
     Parameters
     ----------
     profile
-        Both average 12 runs. "quick" tries 5 sizes and trains for 1000 steps;
+        Both average 12 runs. "quick" tries 5 sizes and trains for 1500 steps;
         "full" tries 17 and trains for 4000.
     random_state
         Fixes the examples, the hold-outs and the starting weights.
     """
     check_profile(profile)
-    spacing, n_steps = (20, 1000) if profile == "quick" else (5, 4000)
+    spacing, n_steps = (20, 1500) if profile == "quick" else (5, 4000)
     rng = check_seed(random_state)
     sweep = sweep_holdouts(range(0, 81, spacing), 12, n_steps, rng)
     slider = Slider("n_runs", "runs averaged", range(1, 13), start=12)

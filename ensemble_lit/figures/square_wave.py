@@ -6,7 +6,7 @@
 __all__ = ['N_MEMBERS', 'N_EXAMPLES', 'RECIPE', 'square_wave', 'train_runs', 'count_unconverged', 'predict', 'hold_out',
            'WaveFits', 'fit_wave', 'reproduce']
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #d9162f6e
+# %% ../../nbs/4_figures/20_square_wave.ipynb #fa176f94
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,13 +25,13 @@ from ensemble_lit.figures.claims import (
     Reproduction,
     check_profile,
 )
-from .style import AMBIGUITY, ENSEMBLE, GREY, REFERENCE
+from .style import ENSEMBLE, GREEN, GREY, REFERENCE
 from .widgets import Explorer, Slider
 from ..models.training import Networks, Recipe, train_networks
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #c3e6aadd
+# %% ../../nbs/4_figures/20_square_wave.ipynb #9c73b4a1
 N_MEMBERS, N_EXAMPLES = 5, 200
-RECIPE = Recipe((20,), "tanh", alpha=0, max_iter=1500, learning_rate_init=0.05)
+RECIPE = Recipe((20,), "tanh", alpha=0, max_iter=4000, learning_rate_init=0.1)
 
 
 def square_wave(x: Floats) -> Floats:
@@ -97,24 +97,22 @@ def fit_wave(
             ensembles[size, n_steps] = networks
     return WaveFits(x, ensembles)
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #42ccc8ba
+# %% ../../nbs/4_figures/20_square_wave.ipynb #1e6765cb
 _GRID = np.linspace(-4, 4, 1601)[:-1] + 0.0025
 
 
 def _layout(figure: Figure) -> Any:
-    top, low = figure.subplots(2, sharex=True, height_ratios=[2, 1])
+    top, low = figure.subplots(2, sharex=True, height_ratios=[3, 2])
     top.set(xlim=(-4, 4), ylim=(-1.6, 2.0), yticks=[-1, 0, 1], ylabel="output")
-    low.set(ylim=(0, 1.35), yticks=[0, 0.5, 1], xlabel="input $x$")
-    low.set(ylabel="root of square")
+    low.set(ylim=(0, 1.6), yticks=[0, 0.5, 1], xlabel="input $x$")
+    low.set(ylabel="distance")
     return top, low
 
 
 def _draw(fits: WaveFits, axes: Sequence[Axes], size: int, steps: int) -> None:
     top, low = axes
-    table, target = (
-        predict(fits.ensembles[size, steps], _GRID),
-        square_wave(_GRID),
-    )
+    table = predict(fits.ensembles[size, steps], _GRID)
+    target = square_wave(_GRID)
     top.plot(_GRID, table, "-", color=GREY, lw=0.6)[0].set_label("members")
     top.plot(_GRID, table.mean(1), label="ensemble", **ENSEMBLE)
     top.plot(_GRID, target, label="target", **REFERENCE)
@@ -122,13 +120,12 @@ def _draw(fits: WaveFits, axes: Sequence[Axes], size: int, steps: int) -> None:
     top.lines[-1].set_label("examples")
     miss = np.abs(table.mean(1) - target)
     low.fill_between(_GRID, miss, color="0.82", lw=0, label="error, √ε")
-    low.plot(
-        _GRID, np.sqrt(ambiguity(table)), label="ambiguity, √ā", **AMBIGUITY
-    )
-    for ax in axes:
-        ax.legend(loc="upper center", ncols=4, borderaxespad=0)
+    spread = np.sqrt(ambiguity(table))
+    low.plot(_GRID, spread, "-", color=GREEN, label="ambiguity, √ā")
+    top.legend(loc="upper center", ncols=4, borderaxespad=0)
+    low.legend(loc="upper left", borderaxespad=0.2, handlelength=1)
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #bd21047d
+# %% ../../nbs/4_figures/20_square_wave.ipynb #c82df6d7
 def _claim(networks: Networks) -> Claim:
     table = predict(networks, _GRID)
     near = np.abs(_GRID[:, None] - [-2, 0, 2]).min(1) < 0.25
@@ -163,9 +160,9 @@ def reproduce(
         Fixes the examples, the hold-outs and the starting weights.
     """
     check_profile(profile)
-    sizes, steps = [0, 40, 80, 160], [30, 100, 300, RECIPE.max_iter]
+    sizes, steps = [0, 40, 80, 160], [30, 100, 300, 1000, RECIPE.max_iter]
     if profile == "full":
-        sizes, steps = [*sizes, 20, 120], [*steps, 700, 5000]
+        sizes, steps = [*sizes, 20, 120], [*steps, 2000, 10_000]
     fits = fit_wave(sizes, steps, check_seed(random_state))
     sliders = [
         Slider("size", "examples held out", sizes, start=40),

@@ -23,7 +23,7 @@ def _zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Reals:
     # NumPy's maximum has its vector loop for two arrays, not for a scalar.
     return np.zeros(shape, dtype)
 
-# %% ../../nbs/3_models/20_backprop.ipynb #a79210d8
+# %% ../../nbs/3_models/20_backprop.ipynb #2cefba95
 class Activation(NamedTuple):
     """Two steps that work in place: z to g(z), and g(z) to g'(z)."""
 
@@ -41,7 +41,7 @@ ACTIVATIONS = {
         lambda a: np.subtract(1, np.square(a, out=a), out=a),
     ),
     "logistic": Activation(
-        lambda z: np.add(np.tanh(z / 2) / 2, 0.5, out=z),
+        lambda z: np.add(np.tanh(z / 2) / 2, 0.5, out=z),  # cannot overflow
         lambda a: np.multiply(a, 1 - a, out=a),
     ),
     "identity": Activation(lambda z: z, lambda a: a.fill(1)),

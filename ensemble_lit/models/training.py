@@ -116,7 +116,7 @@ class Networks:
             result[rows] = outputs.transpose(2, 0, 1)
         return result
 
-# %% ../../nbs/3_models/22_training.ipynb #2b87db41
+# %% ../../nbs/3_models/22_training.ipynb #414d8092
 def _pad(
     rows: Sequence[Ints], length: int, sample_weight: Floats | None
 ) -> tuple[Ints, Floats]:
@@ -133,20 +133,23 @@ def _pad(
 
 def _deal(values: Reals, n_batches: int) -> Reals:
     """(members, columns, rows) as (batches, members, columns, rows)."""
-    hands = values.reshape(*values.shape[:2], -1, n_batches)
-    return np.ascontiguousarray(np.moveaxis(hands, 3, 0), dtype=np.float32)
+    return np.moveaxis(values.reshape(*values.shape[:2], -1, n_batches), 3, 0)
 
 
 def _prepare(
     table: Floats, index: Ints, shares: Floats, n_batches: int
 ) -> tuple[Reals, Units]:
     """Standardised batches of a table, with a row of ones, and the units."""
-    values = table[index].mT
-    units = _measure(values, shares)
-    n_members, n_columns, length = values.shape
-    standard = np.ones((n_members, n_columns + 1, length), np.float32)
-    units.standardise(values, out=standard[:, :-1])
-    return _deal(standard, n_batches), units
+    (n_members, length), n_columns = index.shape, table.shape[1]
+    shape = n_batches, n_members, n_columns + 1, length // n_batches
+    batches = np.ones(shape, np.float32)
+    mean, scale = np.empty((2, n_members, n_columns, 1))
+    for some in chunks(n_members, length * n_columns):
+        values = table[index[some]].mT
+        mean[some], scale[some] = units = _measure(values, shares[some])
+        units.standardise(values, out=values)
+        batches[:, some, :-1] = _deal(values, n_batches)
+    return batches, Units(mean, scale)
 
 # %% ../../nbs/3_models/22_training.ipynb #01621298
 Batch = tuple[Reals, Reals, Reals]
@@ -201,7 +204,7 @@ def _check_progress(before: Floats, after: Floats, recipe: Recipe) -> None:
             f"Lower learning_rate_init, which is {recipe.learning_rate_init:g}."
         )
 
-# %% ../../nbs/3_models/22_training.ipynb #aef1f8ca
+# %% ../../nbs/3_models/22_training.ipynb #f660cfef
 _CACHE_NUMBERS = 2**17  # the most signals in a group
 _THREAD_NUMBERS = 2**14  # with fewer, threads mostly wait for the interpreter
 _DATA_BYTES = 2**28  # the most for a group's copies of the data
@@ -217,14 +220,14 @@ def _plan_groups(
     """Split members into equal groups, as many for each thread."""
     n_weights = sum((a + 1) * b for a, b in pairwise(sizes))
     signals = n_rows * sum(sizes[1:]) + n_weights
-    # Standardising holds up to three copies in double precision.
-    data = 24 * n_batches * n_rows * (sizes[0] + sizes[-1] + 2)
+    data = 4 * n_batches * n_rows * (sizes[0] + sizes[-1] + 9)  # in bytes
     most = max(1, min(_CACHE_NUMBERS // signals, _DATA_BYTES // data))
     busy = min(n_threads, max(1, n_members * signals // _THREAD_NUMBERS))
     n_groups = min(n_members, busy * ceil(n_members / most / busy))
     at_once = busy * ceil(n_members / n_groups)
     require_memory(
         at_once * (data + 32 * signals)
+        + 5 * busy * data  # one member's rows, while they are standardised
         + n_members * (24 * n_weights + 16 * n_batches * n_rows),
         f"Training {n_members:,} networks of {n_weights:,} weights",
         "Lower hidden_layer_sizes, n_members, batch_size or n_jobs.",
@@ -248,7 +251,7 @@ def _join(groups: Sequence[Networks]) -> Networks:
         np.concatenate([group.training_errors for group in groups]),
     )
 
-# %% ../../nbs/3_models/22_training.ipynb #337ad6de
+# %% ../../nbs/3_models/22_training.ipynb #f3bf26c9
 def train_networks(
     X: Floats,
     targets: Floats,
@@ -265,23 +268,22 @@ def train_networks(
     Both are finite, weights are positive, and no entry of `rows` is empty.
     """
     sizes = X.shape[1], *recipe.hidden_layer_sizes, targets.shape[1]
-    longest = max(map(len, rows))
-    n_batches = ceil(longest / recipe.batch_size)
-    n_rows = ceil(longest / n_batches)
+    counts = np.array([len(own) for own in rows])
+    n_batches = ceil(counts.max() / recipe.batch_size)
+    n_rows = ceil(counts.max() / n_batches)
 
     @np.errstate(all="ignore")  # an overflow is reported as divergence
     def train(group: slice, stop: Event) -> Networks:
         index, weight = _pad(shuffled[group], n_batches * n_rows, sample_weight)
-        total = weight.sum(1)[:, None, None]
-        shares = weight[:, None] / total
+        shares = (weight / weight.sum(1, keepdims=True))[:, None]
         inputs, x_units = _prepare(X, index, shares, n_batches)
         wanted, y_units = _prepare(targets, index, shares, n_batches)
-        dealt = inputs, wanted[:, :, :-1], _deal(shares * n_batches, n_batches)
-        batches = list(zip(*dealt, strict=True))
+        dealt = _deal(shares * n_batches, n_batches).astype(np.float32, "C")
+        batches = list(zip(inputs, wanted[:, :, :-1], dealt, strict=True))
         layers = [weights[group].astype(np.float32) for weights in start]
         stack = Stack(layers, recipe.activation, n_rows)
         before = _errors(stack, batches)
-        decay = recipe.alpha * n_batches / total
+        decay = recipe.alpha * n_batches / counts[group, None, None]
         order = np.random.default_rng(order_seed)
         _descend(stack, batches, decay, recipe, order, stop)
         after = _errors(stack, batches)
