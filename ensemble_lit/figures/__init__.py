@@ -1,13 +1,21 @@
 """The papers' figures and the diagnostics, still or with sliders."""
 
 from ensemble_lit.figures.claims import Claim, Reproduction, claims_table
+from ensemble_lit.figures.large_ensemble import sk_figure_1
+from ensemble_lit.figures.overlay import Overlay
+from ensemble_lit.figures.training_noise import sk_figure_2
+from ensemble_lit.figures.unequal_students import sk_figure_3
 from ensemble_lit.figures.widgets import Explorer, Slider, progress
 
 __all__ = [
     "Claim",
     "Explorer",
+    "Overlay",
     "Reproduction",
     "Slider",
     "claims_table",
     "progress",
+    "sk_figure_1",
+    "sk_figure_2",
+    "sk_figure_3",
 ]
