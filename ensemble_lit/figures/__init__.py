@@ -1,8 +1,11 @@
 """The papers' figures and the diagnostics, still or with sliders."""
 
+from ensemble_lit.figures.active_learning import kv_figure_3
 from ensemble_lit.figures.claims import Claim, Reproduction, claims_table
+from ensemble_lit.figures.holdout_size import kv_figure_2
 from ensemble_lit.figures.large_ensemble import sk_figure_1
 from ensemble_lit.figures.overlay import Overlay
+from ensemble_lit.figures.square_wave import kv_figure_1
 from ensemble_lit.figures.training_noise import sk_figure_2
 from ensemble_lit.figures.unequal_students import sk_figure_3
 from ensemble_lit.figures.widgets import Explorer, Slider, progress
@@ -14,6 +17,9 @@ __all__ = [
     "Reproduction",
     "Slider",
     "claims_table",
+    "kv_figure_1",
+    "kv_figure_2",
+    "kv_figure_3",
     "progress",
     "sk_figure_1",
     "sk_figure_2",

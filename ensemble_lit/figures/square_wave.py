@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['N_MEMBERS', 'N_EXAMPLES', 'RECIPE', 'square_wave', 'train_runs', 'count_unconverged', 'predict', 'hold_out',
-           'WaveFits', 'fit_wave', 'reproduce']
+           'WaveFits', 'fit_wave', 'reproduce', 'kv_figure_1']
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #fa176f94
+# %% ../../nbs/4_figures/20_square_wave.ipynb #370bd214
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -97,14 +97,14 @@ def fit_wave(
             ensembles[size, n_steps] = networks
     return WaveFits(x, ensembles)
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #1e6765cb
+# %% ../../nbs/4_figures/20_square_wave.ipynb #d256dfb0
 _GRID = np.linspace(-4, 4, 1601)[:-1] + 0.0025
 
 
 def _layout(figure: Figure) -> Any:
-    top, low = figure.subplots(2, sharex=True, height_ratios=[3, 2])
+    top, low = figure.subplots(2, sharex=True, height_ratios=[4, 3])
     top.set(xlim=(-4, 4), ylim=(-1.6, 2.0), yticks=[-1, 0, 1], ylabel="output")
-    low.set(ylim=(0, 1.6), yticks=[0, 0.5, 1], xlabel="input $x$")
+    low.set(ylim=(0, 2.1), yticks=[0, 1, 2], xlabel="input $x$")
     low.set(ylabel="distance")
     return top, low
 
@@ -125,7 +125,7 @@ def _draw(fits: WaveFits, axes: Sequence[Axes], size: int, steps: int) -> None:
     top.legend(loc="upper center", ncols=4, borderaxespad=0)
     low.legend(loc="upper left", borderaxespad=0.2, handlelength=1)
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #c82df6d7
+# %% ../../nbs/4_figures/20_square_wave.ipynb #10dfa69d
 def _claim(networks: Networks) -> Claim:
     table = predict(networks, _GRID)
     near = np.abs(_GRID[:, None] - [-2, 0, 2]).min(1) < 0.25
@@ -150,15 +150,7 @@ def _claim(networks: Networks) -> Claim:
 def reproduce(
     profile: Profile = "quick", random_state: Seed = None
 ) -> Reproduction:
-    """KV figure 1: five networks on a square wave, and their ambiguity.
-
-    Parameters
-    ----------
-    profile
-        Both use the paper's sizes; "full" gives the sliders more stops.
-    random_state
-        Fixes the examples, the hold-outs and the starting weights.
-    """
+    """KV figure 1 and its claims; the arguments are `kv_figure_1`'s."""
     check_profile(profile)
     sizes, steps = [0, 40, 80, 160], [30, 100, 300, 1000, RECIPE.max_iter]
     if profile == "full":
@@ -171,3 +163,18 @@ def reproduce(
     explorer = Explorer(_layout, partial(_draw, fits), sliders, (7, 4.6))
     claim = _claim(fits.ensembles[40, RECIPE.max_iter])
     return Reproduction([claim], explorer.figure(), explorer)
+
+# %% ../../nbs/4_figures/20_square_wave.ipynb #4575c0d6
+def kv_figure_1(
+    profile: Profile = "quick", random_state: Seed = None
+) -> Explorer:
+    """KV figure 1: five networks on a square wave, and their ambiguity.
+
+    Parameters
+    ----------
+    profile
+        Both use the paper's sizes; "full" gives the sliders more stops.
+    random_state
+        Fixes the examples, the hold-outs and the starting weights.
+    """
+    return cast(Explorer, reproduce(profile, random_state).explorer)
