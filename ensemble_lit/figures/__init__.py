@@ -5,6 +5,7 @@ from ensemble_lit.figures.claims import Claim, Reproduction, claims_table
 from ensemble_lit.figures.holdout_size import kv_figure_2
 from ensemble_lit.figures.large_ensemble import sk_figure_1
 from ensemble_lit.figures.overlay import Overlay
+from ensemble_lit.figures.ridge_plan import explore_plan
 from ensemble_lit.figures.square_wave import kv_figure_1
 from ensemble_lit.figures.training_noise import sk_figure_2
 from ensemble_lit.figures.unequal_students import sk_figure_3
@@ -17,6 +18,7 @@ __all__ = [
     "Reproduction",
     "Slider",
     "claims_table",
+    "explore_plan",
     "kv_figure_1",
     "kv_figure_2",
     "kv_figure_3",

@@ -69,13 +69,14 @@ def _dots(first: Floats, second: Floats) -> Floats:
     dots: Floats = np.einsum("ij,ij->j", first, second)
     return dots
 
-# %% ../../nbs/3_models/13_ridge_iterative.ipynb #f857aced
+# %% ../../nbs/3_models/13_ridge_iterative.ipynb #d29fa4e5
 def _descend(
     apply: Callable[[Floats], Floats],
     guide: Callable[[Floats], Floats],
     miss: Floats,
     alpha: float,
     max_steps: int,
+    fall: float,
 ) -> tuple[Floats, Bools]:
     """Solve `apply(beta) = miss` by columns, and say which are done."""
     beta, direction = np.zeros_like(miss), guide(miss)
@@ -93,7 +94,7 @@ def _descend(
         direction *= gap * ~done / np.where(done, 1, old)
         direction += guided
         done |= _dots(miss, miss) < (1e-10 * alpha) ** 2 * _dots(beta, beta)
-        done |= gap < 1e-28 * first
+        done |= gap < fall**2 * first
     return beta, done
 
 # %% ../../nbs/3_models/13_ridge_iterative.ipynb #a33a42d8
@@ -117,7 +118,7 @@ def _inverse_guide(
     inverse = dpotri(factor, lower=1, overwrite_c=1)[0]
     return lambda r: dsymm(1.0, inverse, r.T, side=1, lower=1).T
 
-# %% ../../nbs/3_models/13_ridge_iterative.ipynb #d57cd66f
+# %% ../../nbs/3_models/13_ridge_iterative.ipynb #52146907
 def solve_by_descent(
     design: Design, holdouts: Holdouts, alphas: Floats
 ) -> Fits:
@@ -126,10 +127,10 @@ def solve_by_descent(
     trains = 1.0 - holdouts.patterns
     if design.is_sparse:
         make_guide = partial(_diagonal_guide, design)
-        max_steps, width = min(100 + 10 * min(n, p), 5000), n + p
+        limits, width = (min(100 + 10 * min(n, p), 5000), 1e-14), n + p
     else:
         make_guide = partial(_inverse_guide, centred_moments(design)[0])
-        max_steps, width = 100, p
+        limits, width = (100, 1e-11), p
     for a, alpha in enumerate(alphas):
         if (guide := make_guide(alpha, trains.mean())) is None:
             continue
@@ -139,7 +140,7 @@ def solve_by_descent(
             fits.trusted[a, part] = True
             for j in range(q):
                 side = team.right_side(j)
-                beta, done = _descend(apply, guide, side, alpha, max_steps)
+                beta, done = _descend(apply, guide, side, alpha, *limits)
                 b = team.means[1][j] - _dots(team.means[0], beta)
                 fits.values[a, part, j] = np.vstack([b, beta]).T
                 fits.trusted[a, part] &= done

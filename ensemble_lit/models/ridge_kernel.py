@@ -36,7 +36,7 @@ def _relabel(inverse: Floats, y: Floats, held: list[Ints]) -> Floats:
             new[:, rows] -= np.nan if failed else change.T
     return labels
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #075de176
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #2a407781
 def _size(lower: Floats) -> float:
     return float(np.sqrt(np.einsum("ij,ij", lower, lower)))
 
@@ -53,7 +53,7 @@ def _invert(
         return None
     inverse: Floats = dpotri(factor, lower=1, overwrite_c=1)[0]
     inverse = dsyr(-1 / (prop + alpha), unit, lower=1, a=inverse, overwrite_a=1)
-    return inverse if size * _size(inverse) < 1e7 else None
+    return inverse if size * _size(inverse) < 1e8 else None
 
 # %% ../../nbs/3_models/12_ridge_kernel.ipynb #0c6d4df1
 def solve_by_kernel(design: Design, holdouts: Holdouts, alphas: Floats) -> Fits:

@@ -21,19 +21,23 @@ from .ridge_members import Fits, no_fits, rows_of
 from ..theory.design import Design, moments, product
 from ..theory.spectrum import principal_axes, triangulate
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #f717746b
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #067c65d7
 def _pack(lower: Floats) -> Floats:
     packed: Floats = dtrttp(lower, uplo="L")[0]
     return packed
 
 
+def _sort(block: Ints, n_blocks: int) -> tuple[Ints, Ints]:
+    """The rows in order of their blocks, and each block's size."""
+    # Sorting small integers is a radix sort.
+    small = block.astype(np.min_scalar_type(n_blocks))
+    return small.argsort(kind="stable"), np.bincount(block, minlength=n_blocks)
+
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #8f95b502
 def _by_blocks(design: Design, block: Ints, trains: Bools) -> Floats:
     """Packed moments, a line for each column of `trains` (blocks, members)."""
-    # Sorting small integers is a radix sort.
-    order = np.argsort(
-        block.astype(np.min_scalar_type(len(trains))), kind="stable"
-    )
-    blocks = np.split(order, np.bincount(block, minlength=len(trains)).cumsum())
+    order, sizes = _sort(block, len(trains))
+    blocks = np.split(order, sizes.cumsum())
     size, shares = _packed_size(design), trains.astype(np.float64)
     total = np.zeros((size, trains.shape[1]), order="F")
     lines = np.empty((1 + trains.shape[1] // 3, size))
@@ -44,7 +48,7 @@ def _by_blocks(design: Design, block: Ints, trains: Bools) -> Floats:
         dgemm(1.0, filled, shares[part], 1.0, total, overwrite_c=1)
     return total.T
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #fa1f7775
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #f1bba424
 def _packed_size(design: Design) -> int:
     width = 1 + design.shape[1] + design.shape[2]
     return width * (width + 1) // 2
@@ -56,25 +60,36 @@ def _place(row: Ints, column: Ints, width: int) -> Ints:
 
 
 @lru_cache(maxsize=8)
-def _pairs(width: int) -> tuple[Ints, ...]:
-    return np.triu_indices(width)
+def _triangle(width: int) -> Ints:
+    """Where a packed triangle's entries lie in a flat, symmetric matrix."""
+    return np.flatnonzero(np.tri(width).T)
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #0960c6ba
-def _by_rows(design: Design, block: Ints, trains: Bools) -> Floats:
-    columns = np.ascontiguousarray(design.table(slice(None)).T)
-    first, second = _pairs(len(columns))
-    products = columns.take(first, axis=0)
-    products *= columns.take(second, axis=0)
-    return product(trains.take(block, axis=0).T.astype(np.float64), products.T)
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #2c344fb6
+def _by_stacks(design: Design, block: Ints, trains: Bools) -> Floats:
+    order, sizes = _sort(block, len(trains))
+    starts, width = sizes.cumsum() - sizes, 1 + sum(design.shape[1:])
+    total = np.zeros((_packed_size(design), trains.shape[1]), order="F")
+    for size in np.unique(sizes[sizes > 0]):
+        alike = np.flatnonzero(sizes == size)
+        for part in chunks(len(alike), width * (size + width), budget=2**17):
+            rows = order[starts[alike[part], None] + np.arange(size)]
+            stack = design.table(rows.ravel()).reshape(-1, size, width)
+            squares = (stack.transpose(0, 2, 1) @ stack).reshape(len(rows), -1)
+            lines = squares.take(_triangle(width), axis=1).T
+            dgemm(1.0, lines, trains[alike[part]], 1.0, total, overwrite_c=1)
+    return total.T
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #0e240509
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #57ea4e69
 def plan_moments(design: Design, holdouts: Holdouts) -> tuple[float, str, int]:
     """The cheapest way to add: its operations, its name, and a batch's size."""
     n, size = design.shape[0], _packed_size(design)
     n_blocks, n_members = holdouts.patterns.shape
     reads = 1 + holdouts.patterns.sum() / n_blocks
-    if n * size <= 2**18:
-        return n * size * 2.0 * n_members, "rows", n_members
+    width = 1 + sum(design.shape[1:])
+    if width <= 64 and n * width <= 2**13 * (
+        1 if design.is_sparse else n_blocks
+    ):
+        return 4.0 * size * (n + n_blocks * n_members), "stacks", n_members
     if design.is_sparse:
         pairs = np.square(np.diff(design.X.indptr) + 2.0).sum()
         return 200 * (reads * pairs + n_members * size), "members", 1
@@ -89,7 +104,7 @@ def plan_moments(design: Design, holdouts: Holdouts) -> tuple[float, str, int]:
         ),
     )
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #cc48a439
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #b40628d9
 def _member_moments(
     design: Design, holdouts: Holdouts
 ) -> Iterator[tuple[slice, Floats, Floats]]:
@@ -105,7 +120,7 @@ def _member_moments(
         else:
             everything = np.ones((len(holdouts.patterns), 1), dtype=bool)
             trains = np.hstack([~holdouts.patterns[:, part], everything])
-            add = _by_rows if way == "rows" else _by_blocks
+            add = _by_stacks if way == "stacks" else _by_blocks
             lines = add(design, holdouts.block, trains)
             yield part, lines[:-1], lines[-1]
         del lines

@@ -31,7 +31,7 @@ from ..theory.spectrum import can_triangulate
 # %% ../../nbs/3_models/14_ridge_solver.ipynb #a38c361a
 Solver: TypeAlias = Callable[[Design, Holdouts, Floats], Fits]
 
-# %% ../../nbs/3_models/14_ridge_solver.ipynb #03c82293
+# %% ../../nbs/3_models/14_ridge_solver.ipynb #5d987942
 def _descent_cost(
     design: Design, columns: int, n_alphas: int, c: float
 ) -> float:
@@ -42,7 +42,7 @@ def _descent_cost(
     rate = np.sqrt(max(c, 0.01) * p / ((1 - c) * n))
     if n * (1 - c) < 1.5 * p or rate > 0.7:
         return np.inf
-    steps = 2 + np.log(1e-14) / np.log(rate)
+    steps = 2 + np.log(1e-11) / np.log(rate)
     step = (4 * n * p + 2 * p * p) * (columns + 15) + 1e7
     return float(n * p * p + n_alphas * (2 * p**3 + steps * step))
 

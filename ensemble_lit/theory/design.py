@@ -6,9 +6,10 @@
 __all__ = ['INPUT_FORMAT', 'product', 'Design', 'make_design', 'moments', 'kernel', 'combine_rows', 'centred_moments',
            'centre_kernel']
 
-# %% ../../nbs/2_theory/10_design.ipynb #22b4b130
+# %% ../../nbs/2_theory/10_design.ipynb #52371c8b
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,12 +34,13 @@ def product(left: Any, right: Any) -> Floats:
         result = dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b).T
     return result
 
-# %% ../../nbs/2_theory/10_design.ipynb #d91ba61f
+# %% ../../nbs/2_theory/10_design.ipynb #7261acf4
 def _nearby_origin(values: Any) -> Floats:
-    sample = values[:: max(1, values.shape[0] // 64)]
+    sample = values[:: max(1, values.shape[0] // 16)]
     first = np.asarray(sample[0], dtype=np.float64)
-    origin: Floats = first + (sample - first).mean(0)
-    return origin
+    away = sample - first
+    origin: Floats = first + away.mean(0)
+    return origin * (abs(origin) > np.ptp(away, axis=0)).any()
 
 
 def _shift_sparse(X: Any, intercept: bool) -> tuple[Any, Floats]:
@@ -53,7 +55,7 @@ def _shift_sparse(X: Any, intercept: bool) -> tuple[Any, Floats]:
         X.data -= origin[X.indices]
     return X, origin
 
-# %% ../../nbs/2_theory/10_design.ipynb #992b150f
+# %% ../../nbs/2_theory/10_design.ipynb #f05d6490
 @dataclass(frozen=True, eq=False)
 class Design:
     """A regression problem, read a few rows at a time."""
@@ -82,19 +84,29 @@ class Design:
         """The intercept's column of the table, if there were one."""
         return np.ones(len(self.y)) if self.root is None else self.root
 
+    @cached_property
+    def is_ready(self) -> bool:
+        """Whether X needs no shift and no conversion."""
+        shifted = self.x_origin.any() and isinstance(self.X, np.ndarray)
+        return self.X.dtype == np.float64 and not shifted
+
     def inputs(self, rows: slice | Ints) -> Any:
-        """Some rows of X, shifted and rotated, but not weighted."""
-        part = self.X[rows]
-        if isinstance(part, np.ndarray):
-            part = part - self.x_origin
+        """Some rows of X, shifted and rotated, but not weighted; read-only."""
+        part = self.X[rows] if self.is_ready else self.X[rows] - self.x_origin
         return part if self.basis is None else product(part, self.basis)
 
     def table(self, rows: slice | Ints) -> Floats:
         """Some rows of the table, dense."""
-        part, y = self.inputs(rows), self.y[rows]
-        part = part.toarray() if self.is_sparse else part
-        first = np.full((len(y), 1), float(self.intercept))
-        table = np.concatenate([first, part, y], axis=1)
+        y, p = self.y[rows], self.shape[1]
+        table = np.empty((len(y), 1 + p + y.shape[1]))
+        table[:, 0], table[:, 1 + p :] = self.intercept, y
+        inputs = table[:, 1 : 1 + p]
+        if self.is_sparse:
+            inputs[:] = self.inputs(rows).toarray()
+        elif self.is_ready or self.basis is not None:
+            inputs[:] = self.inputs(rows)
+        else:
+            np.subtract(self.X[rows], self.x_origin, out=inputs)
         if self.root is not None:
             table *= self.root[rows, None]
         return table
@@ -146,7 +158,7 @@ def moments(design: Design, rows: Ints | None = None) -> Floats:
         dsyrk(1.0, design.table(piece).T, 1.0, total, lower=1, overwrite_c=1)
     return total
 
-# %% ../../nbs/2_theory/10_design.ipynb #49c084a9
+# %% ../../nbs/2_theory/10_design.ipynb #5d7b2749
 def kernel(design: Design) -> Floats:
     """The lower triangle of the shifted, weighted rows' inner products."""
     n, p, _ = design.shape
@@ -156,10 +168,14 @@ def kernel(design: Design) -> Floats:
         for rows in chunks(n, n, budget=2**20):
             strip = (design.X[rows] @ transposed).toarray()
             total[:, rows] = np.triu(strip, rows.start).T
+    elif design.is_ready and design.X.flags.c_contiguous:
+        dsyrk(1.0, design.X.T, 0.0, total, trans=1, lower=1, overwrite_c=1)
     else:
         for columns in chunks(p, 1, budget=512):
             part = design.X[:, columns] - design.x_origin[columns]
-            dsyrk(1.0, part.T, 1.0, total, trans=1, lower=1, overwrite_c=1)
+            flip = part.flags.c_contiguous
+            part = part.T if flip else part
+            dsyrk(1.0, part, 1.0, total, trans=flip, lower=1, overwrite_c=1)
     if design.root is not None:
         total *= design.root
         total *= design.root[:, None]
@@ -168,7 +184,7 @@ def kernel(design: Design) -> Floats:
 
 def combine_rows(design: Design, amounts: Floats) -> Floats:
     """X' @ amounts, for the shifted, unweighted rows."""
-    if design.is_sparse:
+    if design.is_sparse or (design.is_ready and design.X.flags.forc):
         return product(design.X.T, amounts)
     total = np.zeros((design.shape[1], amounts.shape[1]), order="F")
     for rows in design.pieces():

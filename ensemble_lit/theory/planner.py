@@ -6,19 +6,19 @@ trained."""
 # %% auto #0
 __all__ = ['RidgePlan', 'plan_design', 'plan_ridge']
 
-# %% ../../nbs/2_theory/09_planner.ipynb #a633f986
+# %% ../../nbs/2_theory/09_planner.ipynb #179591e8
 from dataclasses import dataclass, field
-from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import BSpline, make_interp_spline
+from scipy.interpolate import make_interp_spline
 from sklearn.utils import check_array
 
 from ..core.copies import find_copies
 from ..core.inputs import Floats, Ints, check_targets
-from ..core.memory import chunks
+from ..core.memory import require_memory
 from ensemble_lit.theory.design import (
     INPUT_FORMAT,
     Design,
@@ -29,36 +29,15 @@ from .equal_students import _unshared
 from .settings import check_parameter, common_shape
 from .spectrum import Spectrum, find_spectrum
 
-# %% ../../nbs/2_theory/09_planner.ipynb #0271673c
+# %% ../../nbs/2_theory/09_planner.ipynb #139687e5
 def _kappa(penalty: Floats, squares: Floats, n: int) -> tuple[Floats, Floats]:
     """Kappa and its slope at each penalty."""
-    left, second = np.full((2, len(penalty)), max(0.0, n - 1 - len(squares)))
-    for part in chunks(len(penalty), len(squares), budget=2**15):
-        shrink = squares + penalty[part, None]
-        np.divide(penalty[part, None], shrink, out=shrink)
-        left[part] += np.einsum("ij->i", shrink)
-        second[part] += np.einsum("ij,ij->i", shrink, shrink)
-    return penalty / left, second / left**2
+    beyond = max(0, n - 1 - len(squares))
+    shrink = penalty / (squares[:, None] + penalty)
+    left = beyond + shrink.sum(0)
+    return penalty / left, (beyond + np.square(shrink).sum(0)) / left**2
 
-# %% ../../nbs/2_theory/09_planner.ipynb #361f9647
-def _effective_penalty(
-    alpha: Floats, held: Floats, squares: Floats, n: int
-) -> Floats:
-    """The root L of `L = alpha + held * kappa(L)`, for flat arrays."""
-    floor = 1e-12 * (squares.min() if len(squares) else 1)
-    start = alpha + held * squares.sum() / (n - 1) ** 2
-    penalty = np.maximum(start / (1 - held / (n - 1)), floor)
-    moving = np.arange(len(penalty))
-    while len(moving):
-        old, rows = penalty[moving], held[moving]
-        kappa, slope = _kappa(old, squares, n)
-        steepness = np.maximum(1 - rows * slope, 1e-15)
-        step = (old - alpha[moving] - rows * kappa) / steepness
-        penalty[moving] = np.maximum(old - step, floor)
-        moving = moving[penalty[moving] < (1 - 1e-6) * old]
-    return penalty
-
-# %% ../../nbs/2_theory/09_planner.ipynb #afc28fc1
+# %% ../../nbs/2_theory/09_planner.ipynb #ef05d522
 def _leave_one_out(
     design: Design, spectrum: Spectrum, copies: Ints, penalties: Floats
 ) -> Floats:
@@ -66,7 +45,7 @@ def _leave_one_out(
     n, _, q = design.shape
     y = design.y - design.y.mean(0)
     shrink = penalties / (spectrum.squares[:, None] + penalties)
-    along = sum(product(spectrum.scores(r).T, y[r]) for r in design.pieces())
+    along = spectrum.project(y)
     total = np.zeros(len(penalties))
     for rows in design.pieces():
         scores = spectrum.scores(rows)
@@ -82,18 +61,37 @@ def _leave_one_out(
             total += np.einsum("ij,ij->j", missed, missed)
     return total / (n * q)
 
-# %% ../../nbs/2_theory/09_planner.ipynb #7b53fd98
+# %% ../../nbs/2_theory/09_planner.ipynb #c9a434d7
 def _inflation(slope: Floats, holdout: Floats, size: Floats, n: int) -> Floats:
     """R_K over R_infinity, for balanced hold-outs."""
     kept, df2 = (1 - holdout) * n, n - 1 / slope
-    shared = kept - n * _unshared(holdout, size, balanced=True)
+    with np.errstate(invalid="ignore"):  # an endless size has no remainder
+        shared = kept - n * _unshared(holdout, size, balanced=True)
     # A member on the interpolation peak has no finite error.
     alone = 1 / np.maximum(1 - df2 / kept, 1e-15)
     pair = 1 / np.maximum(1 - df2 * shared / kept**2, 1e-15)
     inflation: Floats = (alone / size + (1 - 1 / size) * pair) / (n * slope)
     return inflation
 
-# %% ../../nbs/2_theory/09_planner.ipynb #1dd51b25
+# %% ../../nbs/2_theory/09_planner.ipynb #d5c0e8b7
+def _look_up(table: Floats, alpha: Floats, held: Floats) -> Floats:
+    """A table of log(L, kappa, slope, error) at L = alpha + held * kappa."""
+    penalty, kappa = np.exp(table[:2])
+
+    def excess(line: Ints) -> Floats:
+        return (alpha + held * kappa.take(line)) / penalty.take(line)
+
+    line, width = np.zeros(alpha.shape, dtype=np.intp), len(penalty) - 1
+    while width > 1:
+        line += width // 2 * (excess(line + width // 2) > 1)
+        width -= width // 2
+    below, above = np.log(np.clip([excess(line), excess(line + 1)], 1e-9, 1e9))
+    part = (below / np.maximum(below - above, 1e-300)).clip(0, 1)
+    first, second = table.take(line, axis=1), table.take(line + 1, axis=1)
+    values: Floats = first + part * (second - first)
+    return values
+
+# %% ../../nbs/2_theory/09_planner.ipynb #75920da2
 @dataclass(frozen=True, eq=False)
 class RidgePlan:
     """Forecasts for ridge ensembles on one data set; see `plan_ridge`.
@@ -108,19 +106,18 @@ class RidgePlan:
 
     n_samples: int
     squares: Floats = field(repr=False)
-    _log_error: BSpline = field(repr=False)
+    _table: Floats = field(repr=False)
 
     @property
     def max_holdout(self) -> float:
         """The largest hold-out with a forecast: members keep two rows."""
         return 1 - 2 / self.n_samples
 
-    @cached_property
+    @property
     def best_alpha(self) -> float:
         """The best penalty for one ridge fit to all the data."""
-        ends = self._log_error.t[[0, -1]]
-        grid = np.linspace(*ends, 100 * len(self._log_error.c))
-        return float(np.exp(grid[self._log_error(grid).argmin()]))
+        penalty, *_, error = self._table
+        return float(np.exp(penalty[error.argmin()]))
 
     def error(
         self, alpha: ArrayLike, holdout: ArrayLike, n_members: ArrayLike
@@ -140,21 +137,21 @@ class RidgePlan:
             The size of the ensemble; may be `np.inf`.
         """
         n, size = self.n_samples, check_parameter(n_members, "n_members")
-        decay, c = (
-            check_parameter(alpha, "alpha"),
-            check_parameter(holdout, "holdout"),
+        decay = check_parameter(alpha, "alpha")
+        c = check_parameter(holdout, "holdout")
+        shape = common_shape(
+            alpha=decay.shape, holdout=c.shape, n_members=size.shape
         )
-        common_shape(alpha=decay.shape, holdout=c.shape, n_members=size.shape)
+        if prod(shape) > 2**20:
+            need, what = 160 * prod(shape), f"A forecast of shape {shape}"
+            require_memory(need, what, "Take it in parts.")
         decay, c = np.broadcast_arrays(decay, c)
         if (c > self.max_holdout).any():
             raise ValueError(
                 f"holdout={c.max():g} leaves a member fewer than 2 of the {n} "
                 f"rows. Use at most {self.max_holdout:g}."
             )
-        flat = _effective_penalty(decay.ravel(), n * c.ravel(), self.squares, n)
-        slope = _kappa(flat, self.squares, n)[1].reshape(c.shape)
-        where = np.log(flat).clip(*self._log_error.t[[0, -1]])
-        endless = np.exp(self._log_error(where)).reshape(c.shape)
+        slope, endless = np.exp(_look_up(self._table, decay, n * c)[2:])
         return (endless * _inflation(slope, c, size, n))[()]
 
     def optimal_holdout(self, alpha: ArrayLike, n_members: ArrayLike) -> Any:
@@ -179,7 +176,7 @@ class RidgePlan:
             best = np.take_along_axis(grid, least, axis=-1)
         return best[..., 0].round(12)[()]
 
-# %% ../../nbs/2_theory/09_planner.ipynb #2eabd6b2
+# %% ../../nbs/2_theory/09_planner.ipynb #8acc01df
 def plan_design(design: Design, units: Ints) -> RidgePlan:
     """The plan for an unweighted design; copies share a number in `units`."""
     copies = np.bincount(units)
@@ -189,13 +186,16 @@ def plan_design(design: Design, units: Ints) -> RidgePlan:
         )
     spectrum = find_spectrum(design)
     squares = spectrum.squares if len(spectrum.squares) else np.ones(1)
-    low, high = np.log10(squares.min()) - 5, np.log10(squares.max()) + 4
-    penalties = np.logspace(low, high, round(3 * (high - low)))
-    errors = _leave_one_out(design, spectrum, copies[units], penalties)
-    curve = np.log(penalties), np.log(np.maximum(errors, 1e-300))
-    return RidgePlan(
-        len(copies), spectrum.squares, make_interp_spline(*curve, k=5)
+    low, high = np.log10(squares.min()) - 5, np.log10(squares.max()) + 5
+    coarse, fine = (
+        np.log(10) * np.linspace(low, high, round(steps * (high - low)))
+        for steps in (4, 100)
     )
+    penalties, n = np.exp(coarse), len(copies)
+    errors = _leave_one_out(design, spectrum, copies[units], penalties)
+    curves = [*_kappa(penalties, spectrum.squares, n), errors.clip(1e-300)]
+    spline = make_interp_spline(coarse, np.log(curves), k=5, axis=1)
+    return RidgePlan(n, spectrum.squares, np.vstack([fine, spline(fine)]))
 
 # %% ../../nbs/2_theory/09_planner.ipynb #af97abbf
 def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:

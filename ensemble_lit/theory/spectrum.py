@@ -76,13 +76,14 @@ def principal_axes(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     axes[used] = right[:, real]
     return left[:, real], values[real], axes
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #7c06752f
+# %% ../../nbs/2_theory/11_spectrum.ipynb #3c1731b8
 @dataclass(frozen=True, eq=False)
 class Spectrum:
-    """The centred inputs' squared singular values, and rows of U on demand."""
+    """The centred inputs' squared singular values, and U on demand."""
 
     squares: Floats
-    scores: Callable[[slice | Ints], Floats]
+    scores: Callable[[slice | Ints], Floats]  # some rows of U
+    project: Callable[[Floats], Floats]  # U'y, for a centred y
 
 
 def _eigen(lower: Floats, floor: float) -> tuple[Floats, Floats, Floats]:
@@ -93,22 +94,18 @@ def _eigen(lower: Floats, floor: float) -> tuple[Floats, Floats, Floats]:
     clear = values > floor * max(values[-1], 0)
     return values[clear], vectors[:, clear], vectors[:, ~clear]
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #d22bf31d
+# %% ../../nbs/2_theory/11_spectrum.ipynb #8e3e9f42
 def _from_axes(
     design: Design, squares: Floats, axes: Floats, means: Floats
 ) -> Spectrum:
     scaled = axes / np.sqrt(squares)
     offset = (means[:, None] * scaled).sum(0)
 
-    def scores(rows: slice | Ints) -> Floats:
-        centred = product(design.inputs(rows), scaled) - offset
-        return (
-            centred
-            if design.root is None
-            else centred * design.root[rows, None]
-        )
-
-    return Spectrum(squares, scores)
+    return Spectrum(
+        squares,
+        lambda rows: product(design.inputs(rows), scaled) - offset,
+        lambda y: product(scaled.T, combine_rows(design, y)),
+    )
 
 # %% ../../nbs/2_theory/11_spectrum.ipynb #8aefab92
 def _from_moments(design: Design, floor: float) -> Spectrum | None:
@@ -122,23 +119,19 @@ def _from_moments(design: Design, floor: float) -> Spectrum | None:
             return None
     return _from_axes(design, squares, axes, means)
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #b3e63bff
+# %% ../../nbs/2_theory/11_spectrum.ipynb #39380958
 def _from_kernel(design: Design, floor: float) -> Spectrum | None:
-    ones, inner = design.ones, kernel(design)
-    if design.intercept:
-        inner = centre_kernel(inner, ones)
+    inner = centre_kernel(kernel(design), design.ones)
     squares, left, doubtful = _eigen(inner, floor)
-    if doubtful.shape[1] > design.intercept:
-        if design.intercept:
-            doubtful -= np.outer(ones, ones @ doubtful / (ones @ ones))
-        rest = combine_rows(design, doubtful * ones[:, None])
+    if doubtful.shape[1] > 1:  # centring accounts for one
+        rest = combine_rows(design, doubtful - doubtful.mean(0))
         if np.square(rest).sum() > 1e-22 * squares.max(initial=0):
             return None
-    return Spectrum(squares, left.__getitem__)
+    return Spectrum(squares, left.__getitem__, lambda y: product(left.T, y))
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #b008ffe1
+# %% ../../nbs/2_theory/11_spectrum.ipynb #d5b24936
 def find_spectrum(design: Design) -> Spectrum:
-    """The spectrum of a design, by the quickest route that is accurate."""
+    """An unweighted design's spectrum, by the quickest accurate route."""
     n, p, _ = design.shape
     require_memory(
         48 * min(n, p) ** 2,
