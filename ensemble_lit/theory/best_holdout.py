@@ -19,7 +19,7 @@ def _large_ensemble(load: Floats, decay: Floats, noise: Floats) -> Floats:
     _, u, q = solve_student(load, noise)
     return term(term(noise - decay) / noise * np.minimum(u * q, 1.0))
 
-# %% ../../nbs/2_theory/05_best_holdout.ipynb #586c1a84
+# %% ../../nbs/2_theory/05_best_holdout.ipynb #242ed2f1
 def _height(rho: Floats, table: Floats) -> Floats:
     """K ε from (1) and (2), up to a constant.
 
@@ -29,7 +29,9 @@ def _height(rho: Floats, table: Floats) -> Floats:
     surplus, decay, noise, weight, tilt = table
     square, cross = rho * rho, rho * (1 - rho)
     many = 0.5 * weight * (square + noise) / (surplus + rho + cross)
-    return many + tilt * rho + (noise - decay) * cross / (decay + square)
+    one: Floats = tilt * rho + (noise - decay) * cross / (decay + square)
+    height: Floats = many + one
+    return height
 
 
 def _slope(rho: Floats, table: Floats) -> tuple[Floats, Floats]:
@@ -72,7 +74,7 @@ def _walk(
     result[rows] = rho
     return result
 
-# %% ../../nbs/2_theory/05_best_holdout.ipynb #b91f0ec7
+# %% ../../nbs/2_theory/05_best_holdout.ipynb #59b02a3a
 def _guess(table: Floats) -> Floats:
     """Roughly where the valley beyond the pivot lies."""
     surplus, decay, noise, weight, tilt = table
@@ -81,7 +83,8 @@ def _guess(table: Floats) -> Floats:
     alone = np.maximum(best, np.sqrt(excess / tilt))
     guess = np.minimum(alone, best + 0.6 * np.cbrt(excess / pull))
     still_falling = pull + tilt <= excess / (1 + decay)
-    return np.maximum(guess, still_falling)
+    first: Floats = np.maximum(guess, still_falling)
+    return first
 
 # %% ../../nbs/2_theory/05_best_holdout.ipynb #1ee2a5c0
 def _best_unlearned(start: Floats, table: Floats) -> Floats:
@@ -135,7 +138,7 @@ def _best_holdout(
     holdout.reshape(-1)[rows] = term(1 - kept) * (rho > start)
     return [holdout]
 
-# %% ../../nbs/2_theory/05_best_holdout.ipynb #d1f8a2a0
+# %% ../../nbs/2_theory/05_best_holdout.ipynb #a79d8fee
 def optimal_holdout(
     load: ArrayLike,
     decay: ArrayLike,
@@ -147,7 +150,8 @@ def optimal_holdout(
     """The hold-out fraction that minimises `ensemble_error` (SK 12).
 
     Subsets are independent (SK 11). The result is 0 if `decay` is at least
-    `noise_variance`, and 1 if the students do best with no data at all.
+    `noise_variance`, and 1 if the students do best with no data at all. For a
+    finite ensemble it is accurate to about 1e-15 / min(`load`, 1).
 
     Parameters
     ----------

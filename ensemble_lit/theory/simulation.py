@@ -44,7 +44,7 @@ def _miss(
     rotated: Floats = miss @ vectors.T
     return rotated
 
-# %% ../../nbs/2_theory/07_simulation.ipynb #31e0a191
+# %% ../../nbs/2_theory/07_simulation.ipynb #0ae8770f
 def _run(
     held_out: Bools, n_inputs: int, sweep: Floats, rng: np.random.Generator
 ) -> Floats:
@@ -53,7 +53,7 @@ def _run(
     teacher = rng.standard_normal(n_inputs)
     teacher *= np.sqrt(n_inputs) / np.linalg.norm(teacher)
     z = rng.standard_normal((n_samples, n_inputs)) / np.sqrt(n_inputs)
-    label_noise = rng.standard_normal(n_samples)
+    label_noise = rng.standard_normal(len(z))
     misses = np.empty((sweep.shape[1], n_members, n_inputs))
     for k, seen in enumerate(~held_out.T):
         draws = teacher, label_noise[seen], rng.standard_normal(n_inputs)
