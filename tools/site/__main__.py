@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser
 
-from tools.site.book import BookError, chapters
+from tools.site.book import BookError
 from tools.site.build import build
 
 
@@ -13,19 +13,11 @@ def main() -> None:
         "only",
         nargs="*",
         metavar="NAME",
-        help="build only the notebooks whose path contains one of these; "
-        "links to other pages will then lead nowhere",
+        help="build only the pages whose path contains one of these, such as "
+        "index, 1_core, docs or api; links to other pages will lead nowhere",
     )
-    only = parser.parse_args().only
-    chosen = [
-        chapter
-        for chapter in chapters()
-        if not only or any(name in chapter.page.as_posix() for name in only)
-    ]
-    if not chosen:
-        parser.error(f"no notebook's path contains any of {only}")
     try:
-        build(chosen, whole=not only)
+        build(parser.parse_args().only or [""])
     except BookError as error:
         sys.exit(f"error: {error}")
     print("To read the site: python3 -m http.server --directory _docs")

@@ -1,6 +1,7 @@
 """Where the book's sources are, and what each notebook says about itself."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -25,8 +26,14 @@ def options(cell: NotebookNode) -> dict[str, str]:
 
 
 def is_shown(cell: NotebookNode) -> bool:
-    """Whether the site shows a cell."""
+    """Whether the site shows a cell in the run of the text."""
     return not options(cell).keys() & {"default_exp", "export", "hide"}
+
+
+def raise_all(faults: Iterable[str]) -> None:
+    """Report every fault at once, so that one build finds them all."""
+    if message := "\n".join(faults):
+        raise BookError(message)
 
 
 def page_of(source: Path) -> Path:

@@ -7,13 +7,22 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from tools.site.book import ROOT, BookError, Chapter, documents, page_of
+from tools.site.book import (
+    ROOT,
+    BookError,
+    Chapter,
+    chapters,
+    documents,
+    page_of,
+    raise_all,
+)
 from tools.site.equations import equations_page
 from tools.site.execute import execute
-from tools.site.katex import install_katex
-from tools.site.links import check_links
+from tools.site.katex import fetch_katex, unpack_katex
+from tools.site.links import broken_links
 from tools.site.pages import markdown_page, notebook_page
 from tools.site.reference import entries, reference_pages
+from tools.site.slim import slim
 
 WORK = ROOT / "_proc"
 EXECUTED, STAGE = WORK / "executed", WORK / "stage"
@@ -24,16 +33,23 @@ def _empty(folder: Path) -> None:
     folder.mkdir(parents=True)
 
 
+def _has_sliders(chapter: Chapter) -> bool:
+    return any("explorer" in cell.source.lower() for cell in chapter.cells)
+
+
 def execute_all(chosen: list[Chapter]) -> None:
     _empty(EXECUTED)
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        runs = {pool.submit(execute, c, EXECUTED): c for c in chosen}
-        try:
-            for done, run in enumerate(as_completed(runs), 1):
-                run.result()
-                print(f"[{done}/{len(runs)}] ran {runs[run].page}", flush=True)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    # Drawing frames is slow. Left for last, it would keep the other cores idle.
+    queue = sorted(chosen, key=_has_sliders, reverse=True)
+    pool = ThreadPoolExecutor(cpu_count())
+    try:
+        runs = {pool.submit(execute, c, EXECUTED): c for c in queue}
+        for done, run in enumerate(as_completed(runs), 1):
+            verb = "FAILED" if run.exception() else "ran"
+            print(f"[{done}/{len(runs)}] {verb} {runs[run].page}", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    raise_all(str(run.exception()) for run in runs if run.exception())
 
 
 def reference_material() -> dict[Path, str]:
@@ -50,7 +66,6 @@ def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
     markdown = shutil.ignore_patterns("*.md", "*.toml")
     shutil.copytree(ROOT / "docs", STAGE / "docs", ignore=markdown)
     shutil.copytree(EXECUTED, STAGE, dirs_exist_ok=True)
-    install_katex(WORK, STAGE / "katex")
     for order, chapter in enumerate(chosen, 1):
         names = [
             v.__name__ for v in entries() if v.__module__ == chapter.module
@@ -65,21 +80,30 @@ def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
 def render(quarto: str) -> None:
     if subprocess.run([quarto, "render"], cwd=STAGE).returncode:
         raise BookError("Quarto failed; see its message.")
+    slim(STAGE / "_docs")
     shutil.rmtree(ROOT / "_docs", ignore_errors=True)
     shutil.move(STAGE / "_docs", ROOT / "_docs")
 
 
-def build(chosen: list[Chapter], *, whole: bool) -> None:
-    """Write the site to _docs/; unless `whole`, only the chosen notebooks."""
+def build(only: list[str]) -> None:
+    """Write to _docs/ the pages whose path contains one of `only`."""
+
+    def wanted(page: Path) -> bool:
+        return any(name in page.as_posix() for name in only)
+
     if not (quarto := shutil.which("quarto")):
         raise BookError(
             "The site needs Quarto, and `quarto` is not on PATH. Install it "
             "from https://quarto.org/docs/get-started/."
         )
-    # Faults in the text show up before the minutes of execution.
-    for chapter in chosen:
-        check_links(chapter)
-    pages = reference_material() if whole else {}
+    # Faults show up before the minutes of execution.
+    chosen = [chapter for chapter in chapters() if wanted(chapter.page)]
+    raise_all(fault for chapter in chosen for fault in broken_links(chapter))
+    pages = {p: text for p, text in reference_material().items() if wanted(p)}
+    if not chosen and not pages:
+        raise BookError(f"No page's path contains any of {only}.")
+    katex = fetch_katex(WORK)
     execute_all(chosen)
     stage(chosen, pages)
+    unpack_katex(katex, STAGE / "katex")
     render(quarto)

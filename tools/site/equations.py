@@ -8,7 +8,6 @@ import pkgutil
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from tools.site.book import (
     ROOT,
@@ -36,19 +35,28 @@ class Row:
     function: str
     check: str
     asserted: str
+    tag: str = ""
+    where: str = ""
+
+    def fault(self, text: object) -> BookError:
+        return BookError(f"{SOURCE.name}, {self.label}: {text}")
 
     @property
     def chapter(self) -> Chapter:
-        if self.label not in derivations():
-            raise BookError(f"No notebook has \\tag{{{self.label}}}.")
-        return derivations()[self.label]
+        """The chapter that has the check."""
+        if not self.where:
+            return derivations()[self.tag or self.label]
+        for chapter in chapters():
+            if chapter.page == Path(f"{self.where}.ipynb"):
+                return chapter
+        raise self.fault(f"there is no notebook {self.where}.")
 
     def function_link(self) -> str:
         """To the API reference, or else to the function's own chapter."""
         try:
             value = pkgutil.resolve_name(f"ensemble_lit.{self.function}")
         except (ImportError, AttributeError) as error:
-            raise BookError(f"{SOURCE.name}, {self.label}: {error}") from None
+            raise self.fault(error) from None
         if entry := entries().get(value):
             return link(PAGE, entry.page, entry.name)
         home = next(c for c in chapters() if c.module == value.__module__)
@@ -60,14 +68,15 @@ class Row:
             is_check = cell.cell_type == "code" and "assert" in cell.source
             if is_check and self.asserted in cell.source:
                 return link(PAGE, self.chapter.page, f"check-{cell.id}")
-        raise BookError(
-            f"{SOURCE.name}, {self.label}: no cell of {self.chapter.page} "
-            f"has both an assert and {self.asserted!r}."
+        raise self.fault(
+            f"no cell of {self.chapter.page} has both an assert and "
+            f"{self.asserted!r}."
         )
 
     def markdown(self) -> str:
+        shown = self.label.replace(" ", "\N{NO-BREAK SPACE}")
         cells = [
-            Linker(SOURCE)(f"({self.label})"),
+            Linker(SOURCE).equation(self.tag or self.label, shown),
             self.says,
             f"[`{self.function.rpartition('.')[2]}`]({self.function_link()})",
             f"[{self.check}]({self.check_link()})",
@@ -75,22 +84,26 @@ class Row:
         return f"| {' | '.join(cells)} |"
 
 
-def _source() -> dict[str, Any]:
-    return tomllib.loads(SOURCE.read_text(encoding="utf-8"))
-
-
-def rows() -> list[Row]:
-    return [Row(**fields) for fields in _source()["equation"]]
+def paper_rows(rows: list[Row], paper: str, count: int) -> list[Row]:
+    """One paper's rows, which must be all of its equations in order."""
+    found = [row for row in rows if row.label.startswith(paper)]
+    wanted = [f"{paper} {number + 1}" for number in range(count)]
+    if [row.label for row in found] != wanted:
+        raise BookError(
+            f"{SOURCE.name} must list {paper} 1 to {count}, once and in order."
+        )
+    return found
 
 
 def equations_page() -> tuple[Path, str]:
-    source, linker = _source(), Linker(SOURCE)
+    source, linker = tomllib.loads(SOURCE.read_text("utf-8")), Linker(SOURCE)
+    rows = [Row(**fields) for fields in source["equation"]]
     blocks = [front_matter(title=source["title"]), linker(source["preface"])]
     for paper, text in source["paper"].items():
         lines = [
             "| Derivation | What it says | Function | Check |",
             "|---|-------|----|-------|",
-            *(row.markdown() for row in rows() if row.label.startswith(paper)),
+            *map(Row.markdown, paper_rows(rows, paper, text["count"])),
         ]
         blocks += [f"## {text['heading']}", linker(text["note"])]
         blocks += ["\n".join(lines)]

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 from IPython.core.getipython import get_ipython
-from PIL import Image
 
 from ensemble_lit.figures.widgets import Explorer, Slider
 from tools.site.book import ROOT
+from tools.site.slim import save_small
 
 MIME = "application/vnd.ensemble-lit.frames+json"
 
@@ -49,8 +49,7 @@ def write_frames(
     for choice in product(*map(enumerate, grid)):
         positions, values = zip(*choice, strict=True)
         frame = render(**dict(zip(explorer.start, values, strict=True)))
-        small = frame.quantize(method=Image.Quantize.FASTOCTREE)
-        small.save(folder / f"{'-'.join(map(str, positions))}.png")
+        save_small(frame, folder / f"{'-'.join(map(str, positions))}.png")
     sliders = [
         {
             "label": slider.label,
@@ -80,4 +79,7 @@ def install(folder: str) -> None:
         return {MIME: write_frames(explorer, grid, place)}
 
     shell: Any = get_ipython()
-    shell.display_formatter.mimebundle_formatter.for_type(Explorer, show)
+    formatter = shell.display_formatter.mimebundle_formatter
+    formatter.for_type(Explorer, show)
+    # The chapter that defines the class has a copy of its own.
+    formatter.for_type_by_name("__main__", "Explorer", show)

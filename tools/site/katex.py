@@ -12,8 +12,9 @@ VERSION = "0.16.22"
 WANTED = ("dist/katex.min.js", "dist/katex.min.css", ".woff2", "LICENSE")
 
 
-def install_katex(cache: Path, target: Path) -> None:
-    """Unpack KaTeX into `target`, from an archive kept in `cache`."""
+def fetch_katex(cache: Path) -> Path:
+    """KaTeX's archive, which is kept in `cache`."""
+    cache.mkdir(exist_ok=True)
     archive = cache / f"katex-{VERSION}.tgz"
     if not archive.exists():
         if not (npm := shutil.which("npm")):
@@ -23,6 +24,10 @@ def install_katex(cache: Path, target: Path) -> None:
         command = [npm, "pack", "--loglevel=error", f"katex@{VERSION}"]
         if subprocess.run(command, cwd=cache).returncode:
             raise BookError("npm could not fetch KaTeX; see its message.")
+    return archive
+
+
+def unpack_katex(archive: Path, target: Path) -> None:
     with tarfile.open(archive) as tar:
         for member in tar:
             content = tar.extractfile(member)

@@ -119,9 +119,14 @@ class Linker:
         return f"[{match['text']}]({address})"
 
 
-def check_links(chapter: Chapter) -> None:
-    """Raise if a chapter refers to an equation or a file that is not there."""
+def broken_links(chapter: Chapter) -> Iterator[str]:
+    """A chapter's references to equations or files that are not there."""
     linker = Linker(chapter.source, tags(chapter))
     for cell in chapter.cells:
         is_prose = cell.cell_type == "markdown"
-        linker(cell.source if is_prose else options(cell).get("fig-cap", ""))
+        text = cell.source if is_prose else options(cell).get("fig-cap", "")
+        for match in TOKEN.finditer(text):
+            try:
+                linker.token(match)
+            except BookError as error:
+                yield str(error)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import nbformat
@@ -11,7 +12,8 @@ import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
 
-from tools.site.book import OPTION, BookError, Chapter, is_shown, options
+from tools.site.book import OPTION, BookError, Chapter, options
+from tools.site.folds import folded
 from tools.site.frames import MIME
 from tools.site.links import Linker, tags
 from tools.site.sliders import explorer_markdown
@@ -48,11 +50,17 @@ def _outputs(cell: NotebookNode, chosen: dict[str, Any]) -> Iterator[Any]:
     """A cell's outputs, less all that would make Quarto load a script."""
     for output in cell.outputs:
         data = output.get("data", {})
-        if output.get("name") == "stderr" or WIDGET in data:
+        is_picture = data.keys() & {MIME, "image/png"}
+        if output.get("name") == "stderr" or (
+            WIDGET in data and not is_picture
+        ):
             continue  # progress bars
-        if data.keys() & {MIME, "image/png"} and "fig-alt" not in chosen:
+        if is_picture and "fig-alt" not in chosen:
             raise BookError(f"This figure needs a fig-alt:\n{cell.source}")
+        data.pop(WIDGET, None)
         html = data.pop("text/html", "")
+        if "\n" not in data.get("text/plain", "\n"):
+            data["text/plain"] = fill(data["text/plain"], 80)
         if MIME in data:
             alt, caption = chosen["fig-alt"], chosen.pop("fig-cap", "")
             yield _markdown(explorer_markdown(data[MIME], alt, caption))
@@ -66,7 +74,7 @@ def _code_cell(cell: NotebookNode, linker: Linker) -> NotebookNode:
     chosen = {k: yaml.safe_load(v) for k, v in options(cell).items() if v}
     if "fig-cap" in chosen:
         chosen["fig-cap"] = linker(chosen["fig-cap"])
-    if "exports" in options(cell):
+    if options(cell).keys() & {"export", "exports"}:
         chosen["classes"] = "exported"
     cell.outputs = list(_outputs(cell, chosen))
     lines = [
@@ -87,7 +95,7 @@ def notebook_page(
     first.source = first.source[chapter.heading.end() :]
     fields = {"title": chapter.title, "subtitle": linker(chapter.summary)}
     cells = [new_raw_cell(front_matter(**fields, order=order))]
-    for cell in filter(is_shown, notebook.cells):
+    for cell in folded(notebook.cells):
         if cell.cell_type == "markdown":
             cells.append(new_markdown_cell(linker(cell.source)))
             continue

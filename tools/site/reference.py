@@ -39,7 +39,8 @@ class Entry:
 
 def _is_ours(value: Any) -> bool:
     defined = inspect.isclass(value) or inspect.isroutine(value)
-    return defined and (value.__module__ or "").startswith("ensemble_lit.")
+    module = getattr(value, "__module__", None) or ""
+    return defined and module.startswith("ensemble_lit.")
 
 
 def _offered(namespace: str) -> Iterator[Entry]:

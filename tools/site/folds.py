@@ -1,0 +1,53 @@
+"""Fold away the code that a reader can skip, so that none is out of reach."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from nbformat import NotebookNode
+
+from tools.site.book import OPTION, is_shown, options
+
+IMPORT = re.compile(r"^(?:from \S+ )?import (?:\([^)]*\)|.+)$", re.MULTILINE)
+DEFINED = re.compile(r"^(?:(?:def|class) )?(\w+)(?=\(|:| =)", re.MULTILINE)
+
+
+def _code(cell: NotebookNode) -> str:
+    return OPTION.sub("", cell.source).strip()
+
+
+def _kind(cell: NotebookNode) -> str:
+    if cell.cell_type != "code":
+        return "shown"
+    is_settings = "hide" in options(cell) and "settings.ini" in cell.source
+    if is_settings or not IMPORT.sub("", _code(cell)).strip():
+        return "set-up"
+    if "export" in options(cell):
+        return "export"
+    return "shown" if is_shown(cell) else "hidden"
+
+
+def _summary(code: str) -> str:
+    names = [f"`{name}`" for name in dict.fromkeys(DEFINED.findall(code))]
+    listed = names if len(names) <= 4 else [*names[:3], "and more"]
+    return f"Library code: {', '.join(listed)}" if names else "Library code"
+
+
+def folded(cells: Iterable[NotebookNode]) -> Iterator[NotebookNode]:
+    """The page's cells: each run of imports or of `#| export` is one fold."""
+    kept = (c for c in cells if "default_exp" not in options(c))
+    for kind, group in groupby(kept, _kind):
+        run = list(group)
+        if kind == "shown":
+            yield from run
+        elif kind != "hidden" and any(map(_code, run)):
+            code = "\n\n".join(map(_code, run))
+            is_export = kind == "export"
+            summary = _summary(code) if is_export else "Set-up"
+            run[0].source = (
+                "#| export\n" * is_export
+                + "#| code-fold: true\n"
+                + f"#| code-summary: {json.dumps(summary)}\n{code}"
+            )
+            yield run[0]
