@@ -1,14 +1,21 @@
 """Cross-validation ensembles, after Krogh & Vedelsby and Sollich & Krogh."""
 
 from ensemble_lit import theory
+from ensemble_lit.core.blending import Blend, blend
 from ensemble_lit.core.decomposition import Decomposition, ambiguity, decompose
 from ensemble_lit.core.holdouts import holdout_masks
 from ensemble_lit.core.weights import optimal_weights
+from ensemble_lit.models.classifier import EnsembleClassifier
+from ensemble_lit.models.regressor import EnsembleRegressor
 from ensemble_lit.theory.planner import plan_ridge
 
 __all__ = [
+    "Blend",
     "Decomposition",
+    "EnsembleClassifier",
+    "EnsembleRegressor",
     "ambiguity",
+    "blend",
     "decompose",
     "holdout_masks",
     "optimal_weights",

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'Seed', 'as_floats', 'check_rows', 'check_count', 'check_predictions', 'check_targets',
-           'check_table', 'check_weights', 'check_sample_weight', 'number_in_order', 'check_groups', 'check_seed']
+           'check_table', 'check_weights', 'check_sample_weight', 'number_in_order', 'has_missing', 'check_groups',
+           'check_seed']
 
 # %% ../../nbs/1_core/12_inputs.ipynb #ac68bc9d
 from numbers import Integral
@@ -137,7 +138,7 @@ def check_sample_weight(weight: ArrayLike | None, n_samples: int) -> Floats:
         )
     return floats
 
-# %% ../../nbs/1_core/12_inputs.ipynb #e8222b66
+# %% ../../nbs/1_core/12_inputs.ipynb #6d702805
 def number_in_order(labels: NDArray[Any]) -> Ints:
     """Replace labels by 0, 1, 2, ... in order of first appearance."""
     if labels.dtype == object:
@@ -148,21 +149,27 @@ def number_in_order(labels: NDArray[Any]) -> Ints:
     return np.argsort(np.argsort(first))[code]
 
 
+def has_missing(labels: Any) -> bool:
+    """Whether any label is None, NaN, NaT or pandas.NA."""
+    # NumPy would turn a list's NaN into the string "nan".
+    plain = isinstance(labels, list | tuple)
+    flat = np.asarray(labels, dtype=object if plain else None).ravel()
+    try:
+        return bool(np.any(flat != flat)) or (
+            flat.dtype == object and any(label is None for label in flat)
+        )
+    except TypeError:  # pandas.NA refuses to be true or false
+        return True
+
+
 def check_groups(groups: ArrayLike, n_samples: int) -> Ints:
     """Each row's group as a number."""
-    # NumPy would turn a list's NaN into the string "nan".
     plain = isinstance(groups, list | tuple)
     labels = np.asarray(groups, dtype=object if plain else None)
     if labels.shape == (n_samples, 1):
         labels = labels[:, 0]
     check_rows(labels, "groups", n_samples)
-    try:
-        missing = np.any(labels != labels) or (
-            labels.dtype == object and any(g is None for g in labels)
-        )
-    except TypeError:  # pandas.NA refuses to be true or false
-        missing = True
-    if missing:
+    if has_missing(labels):
         raise ValueError(
             "groups has missing values. Give each such row a group of its "
             "own, or drop it."
