@@ -6,7 +6,9 @@ from ensemble_lit.core.decomposition import Decomposition, ambiguity, decompose
 from ensemble_lit.core.holdouts import holdout_masks
 from ensemble_lit.core.weights import optimal_weights
 from ensemble_lit.models.classifier import EnsembleClassifier
+from ensemble_lit.models.network import NetworkEnsemble
 from ensemble_lit.models.regressor import EnsembleRegressor
+from ensemble_lit.models.resampling import bias_variance
 from ensemble_lit.theory.planner import plan_ridge
 
 __all__ = [
@@ -14,7 +16,9 @@ __all__ = [
     "Decomposition",
     "EnsembleClassifier",
     "EnsembleRegressor",
+    "NetworkEnsemble",
     "ambiguity",
+    "bias_variance",
     "blend",
     "decompose",
     "holdout_masks",

@@ -73,7 +73,7 @@ def hold_out(size: int, rng: np.random.Generator) -> Bools:
     fraction = size / N_EXAMPLES
     return holdout_masks(N_EXAMPLES, N_MEMBERS, fraction, random_state=rng)
 
-# %% ../../nbs/4_figures/20_square_wave.ipynb #1aa226ee
+# %% ../../nbs/4_figures/20_square_wave.ipynb #5fab3458
 @dataclass(frozen=True, eq=False)
 class WaveFits:
     """The examples' inputs, and ensembles by (hold-out size, steps)."""
@@ -88,7 +88,7 @@ def fit_wave(
     """Train on one set of examples, for every size and number of steps."""
     x = rng.uniform(-4, 4, N_EXAMPLES)
     masks = np.array([hold_out(size, rng) for size in sizes])
-    # One seed for all: a longer training retraces the shorter, and goes on.
+    # One seed for all: a longer training starts where the shorter did.
     seed, inputs = rng.integers(2**63), np.tile(x, (len(sizes), 1))
     ensembles = {}
     for n_steps in steps:
