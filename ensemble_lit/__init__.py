@@ -9,6 +9,7 @@ from ensemble_lit.models.classifier import EnsembleClassifier
 from ensemble_lit.models.network import NetworkEnsemble
 from ensemble_lit.models.regressor import EnsembleRegressor
 from ensemble_lit.models.resampling import bias_variance
+from ensemble_lit.models.ridge import RidgeEnsemble
 from ensemble_lit.theory.planner import plan_ridge
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "EnsembleClassifier",
     "EnsembleRegressor",
     "NetworkEnsemble",
+    "RidgeEnsemble",
     "ambiguity",
     "bias_variance",
     "blend",

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['INPUT_FORMAT', 'product', 'Design', 'make_design', 'moments', 'kernel', 'combine_rows', 'centred_moments',
-           'centre_kernel']
+           'centre_kernel', 'column_squares', 'require_finite']
 
 # %% ../../nbs/2_theory/10_design.ipynb #52371c8b
 from collections.abc import Iterator
@@ -208,3 +208,23 @@ def centre_kernel(lower: Floats, ones: Floats) -> Floats:
     pull -= 0.5 * (unit * pull).sum() * unit
     centred: Floats = dsyr2(-1.0, unit, pull, lower=1, a=lower, overwrite_a=1)
     return centred
+
+# %% ../../nbs/2_theory/10_design.ipynb #4f295cc5
+def column_squares(design: Design) -> Floats:
+    """The diagonal of `centred_moments`, without the rest of it."""
+    weight = design.ones[:, None] ** 2
+    sums, squares = np.zeros((2, design.shape[1], 1))
+    for rows in [slice(None)] if design.is_sparse else design.pieces():
+        part = design.inputs(rows).T
+        with np.errstate(over="ignore"):
+            squares += product(part * part, weight[rows])
+        sums += product(part, weight[rows])
+    require_finite(squares)
+    centred: Floats = squares - design.intercept * sums * (sums / weight.sum())
+    return centred[:, 0]
+
+
+def require_finite(squares: Floats) -> None:
+    """Refuse sums of squares that have overflowed."""
+    if not np.isfinite(squares).all():
+        raise ValueError("The squares of X overflow. Scale its columns.")

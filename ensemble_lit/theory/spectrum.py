@@ -6,7 +6,7 @@ it is not."""
 # %% auto #0
 __all__ = ['can_triangulate', 'triangulate', 'principal_axes', 'Spectrum', 'find_spectrum']
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #964695be
+# %% ../../nbs/2_theory/11_spectrum.ipynb #2a8577ed
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -23,6 +23,7 @@ from ensemble_lit.theory.design import (
     combine_rows,
     kernel,
     product,
+    require_finite,
 )
 
 # %% ../../nbs/2_theory/11_spectrum.ipynb #d55d6cfd
@@ -76,7 +77,7 @@ def principal_axes(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     axes[used] = right[:, real]
     return left[:, real], values[real], axes
 
-# %% ../../nbs/2_theory/11_spectrum.ipynb #3c1731b8
+# %% ../../nbs/2_theory/11_spectrum.ipynb #119d0558
 @dataclass(frozen=True, eq=False)
 class Spectrum:
     """The centred inputs' squared singular values, and U on demand."""
@@ -88,8 +89,7 @@ class Spectrum:
 
 def _eigen(lower: Floats, floor: float) -> tuple[Floats, Floats, Floats]:
     """The clear eigenvalues, their vectors, and the doubtful vectors."""
-    if not np.isfinite(lower).all():
-        raise ValueError("The squares of X overflow. Scale its columns.")
+    require_finite(lower)
     values, vectors = linalg.eigh(lower, driver="evd", check_finite=False)
     clear = values > floor * max(values[-1], 0)
     return values[clear], vectors[:, clear], vectors[:, ~clear]
