@@ -1,0 +1,122 @@
+"""`query` against random choice: the error it leads to, and what it costs.
+
+The "cover" rule was developed on every other set in `datasets.NAMES`. The rest
+played no part in its design.
+"""
+
+from functools import partial
+
+import numpy as np
+from joblib import Parallel, delayed
+from scipy.stats import gmean
+from sklearn.datasets import make_friedman1
+
+from benchmarks.datasets import NAMES, load
+from benchmarks.timing import peak_megabytes, print_table, race
+from ensemble_lit import EnsembleRegressor
+
+STRATEGIES = ["ambiguity", "cover"]
+
+
+def learn(model, X, y, X_test, y_test, strategy, sizes) -> list[float]:
+    """Test errors as the first `sizes[0]` labels grow to each later size.
+
+    The rows are in random order, so random choice takes the next ones.
+    """
+    rows, errors = np.arange(sizes[0]), []
+    model.fit(X[rows], y[rows])
+    for size in sizes[1:]:
+        if strategy == "random":
+            new = np.arange(len(rows), size)
+        else:
+            new = model.query(X, X[rows], size - len(rows), strategy=strategy)
+        rows = np.concatenate([rows, new])
+        model.fit(X[rows], y[rows])
+        errors.append(np.mean((model.predict(X_test) - y_test) ** 2))
+    return errors
+
+
+def compare(model, data, sizes) -> list[list[float]]:
+    """Learning curves from one start: random choice, then each strategy."""
+    return [learn(model, *data, s, sizes) for s in ["random", *STRATEGIES]]
+
+
+def real_run(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
+    """From 30 labels to 100, or to half of a small pool: the mean errors."""
+    order = np.random.default_rng(seed).permutation(len(y))
+    pool, test = np.split(order, [2 * len(y) // 3])
+    sizes = range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
+    data = X[pool], y[pool], X[test], y[test]
+    return np.mean(compare(EnsembleRegressor(random_state=seed), data, sizes), 1)
+
+
+def ratios(errors: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Mean errors over random choice's, and as text with standard errors."""
+    random, others = errors[:, :1], errors[:, 1:]
+    ratio = others.mean(0) / random.mean()
+    scatter = (others - ratio * random).std(0, ddof=1) / random.mean()
+    se = scatter / len(errors) ** 0.5
+    return ratio, [f"{r:.2f} ± {s:.2f}" for r, s in zip(ratio, se, strict=True)]
+
+
+def real_rows(title: str, names: list[str], n_runs: int):
+    found = []
+    for name in names:
+        run = delayed(partial(real_run, *load(name)))
+        ratio, cells = ratios(np.array(Parallel(-1)(map(run, range(n_runs)))))
+        found.append(ratio)
+        yield name, *cells
+    yield f"**geometric mean, {title}**", *gmean(found)
+
+
+def wave_run(model, seed: int) -> list[float]:
+    """One jump on [-2, 2], from one label to 40: the last errors."""
+    X = np.random.default_rng(seed).uniform(-2, 2, (800, 1))
+    grid = np.linspace(-2, 2, 4000)[:, None]
+    data = X, np.sign(X[:, 0]), grid, np.sign(grid[:, 0])
+    model.set_params(random_state=seed)
+    return [curve[-1] for curve in compare(model, data, range(1, 41))]
+
+
+def wave_rows(n_runs: int):
+    for name, model in [("trees", EnsembleRegressor())]:
+        runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
+        yield name, *ratios(np.array(runs))[1]
+
+
+def cost_rows(n_pool: int):
+    X, y = make_friedman1(n_pool, noise=1, random_state=0)
+    for n_labels, n in (100, 10), (100, n_pool // 10), (n_pool // 50, 10):
+        model = EnsembleRegressor(random_state=0)
+        model.fit(X[:n_labels], y[:n_labels])
+        calls = [
+            partial(model.query, X, X[:n_labels], n, strategy=strategy)
+            for strategy in STRATEGIES
+        ]
+        seconds = race(partial(model.predict, X), *calls)
+        yield n_labels, n, *seconds, *map(peak_megabytes, calls)
+
+
+def accuracy(n_runs: int = 30) -> None:
+    """Errors as a share of random choice's. Nothing here is timed."""
+    for title, names in ("development", NAMES[::2]), ("unseen", NAMES[1::2]):
+        header = [f"{title} sets: error ÷ random's", *STRATEGIES]
+        print_table(header, real_rows(title, names, n_runs))
+    header = ["square wave, 40 labels: error ÷ random's", *STRATEGIES]
+    print_table(header, wave_rows(n_runs))
+
+
+def cost(n_pool: int = 1_000_000) -> None:
+    """Time and memory, beside one prediction for the whole pool."""
+    header = [f"labels (pool of {n_pool:,})", "n", "predict (s)"]
+    header += [f"{s} ({unit})" for unit in ("s", "MB") for s in STRATEGIES]
+    print_table(header, cost_rows(n_pool))
+
+
+def main() -> None:
+    accuracy()
+    cost()
+
+
+if __name__ == "__main__":
+    main()
