@@ -62,7 +62,7 @@ def _four_errors(
     from_exact = weighted(uniform.member_errors)
     return [uniform.error, estimate, from_estimates, from_exact]
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #843354da
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #d2689212
 @dataclass(frozen=True, eq=False)
 class HoldoutSweep:
     """The results of KV's second experiment.
@@ -96,7 +96,7 @@ def sweep_holdouts(
         errors.append(list(map(_four_errors, runs, x, masks, fresh)))
         unconverged.append(list(map(count_unconverged, runs)))
     return HoldoutSweep(
-        np.array(sizes), np.moveaxis(errors, 2, 0), np.array(unconverged)
+        np.array(sizes), np.transpose(errors, (2, 0, 1)), np.array(unconverged)
     )
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #1b3bf243
