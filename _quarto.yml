@@ -43,6 +43,8 @@ filters: [assets/site.lua]
 format:
   html:
     theme: [default, assets/site.scss]
+    # Otherwise a line of a docstring that starts "K." or "(n)" makes a list.
+    from: markdown-fancy_lists
     toc: true
     toc-depth: 2
     lang: en-GB

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from ensemble_lit.figures.main import REPRODUCTIONS
 
 from benchmarks.timing import print_table
 from ensemble_lit.figures import Explorer
+from ensemble_lit.figures.main import REPRODUCTIONS
 
 
 def explorers() -> Iterator[tuple[str, Explorer]]:

@@ -92,7 +92,7 @@ def test_imports_and_library_code_are_folded_and_the_rest_is_not():
         "#| hide\nassert _f",
         "import d\n_f()",
     ]
-    set_up, library, shown = folded(map(new_code_cell, sources))
+    set_up, library, shown = folded([*map(new_code_cell, sources)])
     assert set_up.source.endswith("b,\n)\n\nimport c")
     assert '"Library code: `_f`"' in library.source
     assert shown.source == sources[-1]

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from nbformat import NotebookNode
@@ -17,11 +18,12 @@ def _code(cell: NotebookNode) -> str:
     return OPTION.sub("", cell.source).strip()
 
 
-def _kind(cell: NotebookNode) -> str:
+def _kind(cell: NotebookNode, *, fold_imports: bool) -> str:
     if cell.cell_type != "code":
         return "shown"
     is_settings = "hide" in options(cell) and "settings.ini" in cell.source
-    if is_settings or not IMPORT.sub("", _code(cell)).strip():
+    is_imports = not IMPORT.sub("", _code(cell)).strip()
+    if is_settings or (is_imports and fold_imports):
         return "set-up"
     if "export" in options(cell):
         return "export"
@@ -29,22 +31,27 @@ def _kind(cell: NotebookNode) -> str:
 
 
 def _summary(code: str) -> str:
-    names = [f"`{name}`" for name in dict.fromkeys(DEFINED.findall(code))]
+    found = list(dict.fromkeys(DEFINED.findall(code)))
+    found.sort(key=lambda name: (name.isupper(), name.startswith("_")))
+    names = [f"`{name}`" for name in found]
     listed = names if len(names) <= 4 else [*names[:3], "and more"]
     return f"Library code: {', '.join(listed)}" if names else "Library code"
 
 
-def folded(cells: Iterable[NotebookNode]) -> Iterator[NotebookNode]:
+def folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
     """The page's cells: each run of imports or of `#| export` is one fold."""
-    kept = (c for c in cells if "default_exp" not in options(c))
-    for kind, group in groupby(kept, _kind):
+    kept = [c for c in cells if "default_exp" not in options(c)]
+    # A guide exports nothing, and its imports are part of the lesson.
+    is_module = len(kept) < len(cells)
+    set_up = "Imports and settings" if is_module else "Settings"
+    for kind, group in groupby(kept, partial(_kind, fold_imports=is_module)):
         run = list(group)
         if kind == "shown":
             yield from run
         elif kind != "hidden" and any(map(_code, run)):
             code = "\n\n".join(map(_code, run))
             is_export = kind == "export"
-            summary = _summary(code) if is_export else "Set-up"
+            summary = _summary(code) if is_export else set_up
             run[0].source = (
                 "#| export\n" * is_export
                 + "#| code-fold: true\n"

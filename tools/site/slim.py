@@ -11,7 +11,11 @@ ICON = re.compile(r'^\.(bi-[\w-]+)::before \{ content: "\\(\w+)"; \}\n?', re.M)
 
 def save_small(picture: Image.Image, path: Path) -> None:
     """Save a plot with 256 colours, in a third of the bytes."""
-    picture.quantize(method=Image.Quantize.FASTOCTREE).save(path)
+    small = picture.quantize(method=Image.Quantize.FASTOCTREE)
+    # Quantising leaves the paper a shade darker than the page.
+    palette = small.getpalette(picture.mode) or []
+    small.putpalette([255 if v > 250 else v for v in palette], picture.mode)
+    small.save(path)
 
 
 def _keep_used_icons(site: Path) -> None:
