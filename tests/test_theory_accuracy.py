@@ -118,7 +118,11 @@ def test_optimal_holdout_is_a_stationary_point():
     )
     inside = (found > 0) & (found < 1)
     assert inside.sum() > 200
-    close(found[inside], exact(optimum, *given[:, inside]))
+    found, wanted = found[inside], exact(optimum, *given[:, inside])
+    # The search finds 1 - c, so a tiny c has only absolute accuracy.
+    tiny = wanted < 1e-4
+    close(found[~tiny], wanted[~tiny])
+    close(found[tiny], wanted[tiny], rtol=0, atol=1e-12)
 
 
 def test_optimal_holdout_is_the_global_minimum():

@@ -44,7 +44,7 @@ def _errors(setting: Setting, heats: Floats, holdout: Floats) -> Floats:
         temperature=heats[:, None],
     ).error
 
-# %% ../../nbs/4_figures/11_training_noise.ipynb #7bdc6929
+# %% ../../nbs/4_figures/11_training_noise.ipynb #f4916890
 _GRID = np.linspace(0, 1, 401)
 _COLOURS = colormaps["cividis"](np.linspace(0, 0.8, 11))
 _DOT: dict[str, Any] = {"marker": "o", "ms": 4, "c": BLACK, "ls": "none"}
@@ -63,18 +63,25 @@ def _layout(overlay: Overlay | None, figure: Figure) -> Any:
     ax.legend(loc="lower right")
     bar.set(xticks=[], xlim=(0, 1), ylabel="training noise $T$")
     bar.yaxis.set(label_position="right", ticks_position="right")
+    bar.yaxis.set_major_formatter("{x:.2f}")
     bar.spines[:].set_visible(False)
     return ax, bar
+
+# %% ../../nbs/4_figures/11_training_noise.ipynb #132db48e
+def _mark(ax: Axes, x: Floats, y: Floats, **look: Any) -> None:
+    """Markers that stay whole on the edge of the axes."""
+    shown = y < ax.get_ylim()[1]
+    ax.plot(x[shown], y[shown], clip_on=False, **look)
 
 
 def _draw_stars(ax: Axes, curves: Floats, rivals: Floats) -> None:
     wins = curves <= rivals[:, None]
     ever, last = wins.any(axis=1), _GRID[::-1][wins[:, ::-1].argmax(axis=1)]
-    ax.plot(last[ever], rivals[ever], **_STAR)
+    _mark(ax, last[ever], rivals[ever], **_STAR)
     lowest = _GRID[curves.argmin(axis=1)]
-    ax.plot(lowest[~ever], rivals[~ever], mfc="w", **_STAR)
+    _mark(ax, lowest[~ever], rivals[~ever], mfc="w", **_STAR)
 
-# %% ../../nbs/4_figures/11_training_noise.ipynb #72befe9b
+# %% ../../nbs/4_figures/11_training_noise.ipynb #c9fda7ba
 def _draw(
     overlay: Overlay | None,
     axes: Sequence[Axes],
@@ -94,9 +101,7 @@ def _draw(
     bar.set_ylim(ends)
     _draw_stars(ax, curves, optimal_student(load, noise_variance, heats).error)
     best = optimal_holdout(*setting[:3], n_members=n_members, temperature=heats)
-    least = _errors(setting, heats, best[:, None])[:, 0]
-    shown = least < ax.get_ylim()[1]
-    ax.plot(best[shown], least[shown], clip_on=False, **_DOT)
+    _mark(ax, best, _errors(setting, heats, best[:, None])[:, 0], **_DOT)
     if overlay:
         runs = _simulate(overlay, *setting, tuple(heats[::5]))[0]
         for i, colour in enumerate(_COLOURS[::5]):

@@ -138,7 +138,7 @@ def _best_holdout(
     holdout.reshape(-1)[rows] = term(1 - kept) * (rho > start)
     return [holdout]
 
-# %% ../../nbs/2_theory/05_best_holdout.ipynb #a79d8fee
+# %% ../../nbs/2_theory/05_best_holdout.ipynb #0794c5de
 def optimal_holdout(
     load: ArrayLike,
     decay: ArrayLike,
@@ -151,7 +151,7 @@ def optimal_holdout(
 
     Subsets are independent (SK 11). The result is 0 if `decay` is at least
     `noise_variance`, and 1 if the students do best with no data at all. For a
-    finite ensemble it is accurate to about 1e-15 / min(`load`, 1).
+    finite ensemble, a result below 1e-4 is good to 12 places, not 10 digits.
 
     Parameters
     ----------
