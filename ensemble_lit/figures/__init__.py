@@ -2,9 +2,15 @@
 
 from ensemble_lit.figures.active_learning import kv_figure_3
 from ensemble_lit.figures.claims import Claim, Reproduction, claims_table
+from ensemble_lit.figures.diagnostics import (
+    plot_ambiguity,
+    plot_correlation,
+    plot_size,
+)
 from ensemble_lit.figures.holdout_size import kv_figure_2
 from ensemble_lit.figures.large_ensemble import sk_figure_1
 from ensemble_lit.figures.overlay import Overlay
+from ensemble_lit.figures.reports import Report, report
 from ensemble_lit.figures.ridge_plan import explore_plan
 from ensemble_lit.figures.square_wave import kv_figure_1
 from ensemble_lit.figures.training_noise import sk_figure_2
@@ -15,6 +21,7 @@ __all__ = [
     "Claim",
     "Explorer",
     "Overlay",
+    "Report",
     "Reproduction",
     "Slider",
     "claims_table",
@@ -22,7 +29,11 @@ __all__ = [
     "kv_figure_1",
     "kv_figure_2",
     "kv_figure_3",
+    "plot_ambiguity",
+    "plot_correlation",
+    "plot_size",
     "progress",
+    "report",
     "sk_figure_1",
     "sk_figure_2",
     "sk_figure_3",
