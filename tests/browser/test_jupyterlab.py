@@ -43,9 +43,8 @@ def lab(tmp_path):
             assert server.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.2)
-        port = json.loads(next(home.glob("jpserver-*.json")).read_text())[
-            "port"
-        ]
+        about = next(home.glob("jpserver-*.json")).read_text()
+        port = json.loads(about)["port"]
         yield f"http://127.0.0.1:{port}/lab/tree/nbs/index.ipynb?token={token}"
     finally:
         server.terminate()
@@ -54,14 +53,12 @@ def lab(tmp_path):
 
 def test_a_slider_redraws_and_the_reset_restores(page, lab):
     page.set_default_timeout(90_000)
+    # JupyterLab draws only the cells in view.
+    page.set_viewport_size({"width": 1100, "height": 4500})
     page.goto(lab)
     page.get_by_text("| Idle").wait_for()
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     image = page.locator("img.widget-image")
-    page.get_by_text(
-        "The gap between the two"
-    ).first.scroll_into_view_if_needed()
-    image.scroll_into_view_if_needed()
     opening = image.screenshot()
 
     for act, is_opening in [
