@@ -29,13 +29,13 @@ from ensemble_lit.core.kind_weights import (
 from .member_weights import weigh_members
 from .record import Record, draw_folds, effective_units
 
-# %% ../../nbs/1_core/15_assessment.ipynb #7f919a12
+# %% ../../nbs/1_core/15_assessment.ipynb #ecc10713
 def _dot(first: Floats, second: Floats) -> Floats:
     """The product's mean over outputs."""
     if first.shape[-1] == 1:
         return first[..., 0] * second[..., 0]
     total: Floats = np.einsum("...q,...q->...", first, second)
-    return total / first.shape[-1]
+    return total / float(first.shape[-1])
 
 
 def _read_rows(

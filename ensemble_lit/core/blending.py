@@ -26,7 +26,7 @@ from ensemble_lit.core.inputs import (
 )
 from .record import Record
 
-# %% ../../nbs/1_core/16_blend.ipynb #371b2033
+# %% ../../nbs/1_core/16_blend.ipynb #93ded472
 @dataclass(frozen=True, eq=False)
 class Blend:
     """Weights for some models, and the error to expect of their blend.
@@ -55,7 +55,9 @@ class Blend:
                 f"predictions must have a column for each of {self.names}."
             )
         weight = dict(zip(self.names, self.weights, strict=True))
-        mean = table.swapaxes(1, 2) @ np.array([weight[c] for c in columns])
+        mean: Floats = table.swapaxes(1, 2) @ np.array(
+            [weight[c] for c in columns]
+        )
         return mean if np.ndim(predictions) == 3 else mean[:, 0]
 
 # %% ../../nbs/1_core/16_blend.ipynb #00b4950c

@@ -112,7 +112,7 @@ def _leftovers(counts: Ints, load: Ints, rng: np.random.Generator) -> Bools:
         queue += pattern
     return patterns
 
-# %% ../../nbs/1_core/02_holdouts.ipynb #a15be250
+# %% ../../nbs/1_core/02_holdouts.ipynb #31971fd2
 def _deal(
     n_units: int, total: int, load: Ints, rng: np.random.Generator
 ) -> Holdouts:
@@ -120,6 +120,8 @@ def _deal(
     size = len(load)
     n_turns, n_left = divmod(n_units, size)
     low, n_high = divmod(total, n_units)
+    if n_high % size > n_left:  # too few leftovers to carry the odd marks
+        n_turns, n_left = n_turns - 1, n_left + size
     high_turns = min(n_turns, n_high // size)
     counts = low + (np.arange(n_left) < n_high - high_turns * size)
     patterns, block = [], []

@@ -53,13 +53,14 @@ class Record:
             truth = self.targets[rows, None, None]
             yield rows, members, self.predict(rows) - truth
 
-# %% ../../nbs/1_core/07_record.ipynb #e6bfc0b1
+# %% ../../nbs/1_core/07_record.ipynb #f267cdd1
 N_FOLDS = 10
 
 
 def draw_folds(units: Ints, rng: np.random.Generator) -> Ints:
     """A random fold for each row, the same for all rows of a unit."""
-    return (rng.permutation(units.max() + 1) % N_FOLDS).take(units)
+    folds: Ints = rng.permutation(units.max() + 1) % N_FOLDS
+    return folds.take(units)
 
 
 def leave_folds_out(sums: Floats) -> Floats:

@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['LearnerEnsemble']
 
-# %% ../../nbs/3_models/05_kinds.ipynb #f6734487
+# %% ../../nbs/3_models/05_kinds.ipynb #f2aed250
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
-from scipy.sparse import issparse
 from sklearn.utils import Tags, check_array, get_tags, indexable
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import validate_data
@@ -113,7 +112,7 @@ class _Kinds(BaseEnsemble):
                 self.estimator = list((kinds | {name: params[key]}).items())
         return self
 
-# %% ../../nbs/3_models/05_kinds.ipynb #1eed1f1e
+# %% ../../nbs/3_models/05_kinds.ipynb #d029eabc
 class LearnerEnsemble(_Kinds):
     """A cross-validation ensemble of scikit-learn estimators."""
 
@@ -140,19 +139,19 @@ class LearnerEnsemble(_Kinds):
         return tags
 
     def _check_X(self, X: Any, *, reset: bool) -> Any:
-        if X is None or isinstance(X, str | dict) or np.isscalar(X):
+        if X is None or type(X) is dict or np.isscalar(X):
             raise ValueError(
                 f"X must have a row for each sample; got {type(X).__name__}."
             )
-        (X,) = indexable(X)
+        (X,) = indexable(X)  # any sparse format becomes CSR
         if not count_rows(X):
             raise ValueError("X has 0 samples, but at least 1 is required.")
         if reset:
-            vars(self).pop("n_features_in_", None)
+            self.__dict__.pop("n_features_in_", None)
         elif getattr(X, "ndim", 2) == 1 and hasattr(self, "n_features_in_"):
             check_array(X)  # raises, and explains how to reshape
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return X.tocsr() if issparse(X) else X
+        return X
 
     def _members_for(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator

@@ -48,7 +48,7 @@ class TrainingSet:
     strata: Ints | None  # a classifier's classes
     present: Bools  # (the caller's rows,)
 
-# %% ../../nbs/3_models/01_training_set.ipynb #9e5f7109
+# %% ../../nbs/3_models/01_training_set.ipynb #c3152afa
 def training_set(
     X: Any,
     y: NDArray[Any],
@@ -73,7 +73,7 @@ def training_set(
             weight = weight[present]
             units = None if units is None else number_in_order(units[present])
     strata = np.unique(y, return_inverse=True)[1] if classify else None
-    values = (y if strata is None else strata).reshape(len(y), -1)
+    values: Any = (y if strata is None else strata).reshape(len(y), -1)
     units = find_copies(X, values) if units is None else units
     if strata is not None:
         values = (values == np.arange(strata.max() + 1)).astype(float)

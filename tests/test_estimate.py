@@ -1,0 +1,188 @@
+"""`error_` and the intervals against the truth, in simulation."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from ensemble_lit import EnsembleRegressor, ambiguity, decompose
+
+KINDS = [("tree", DecisionTreeRegressor()), ("ridge", Ridge())]
+
+
+def smooth(rng, n):
+    X = rng.normal(size=(n, 3))
+    return X, X[:, 0] + np.sin(2 * X[:, 1]) + rng.normal(0, 0.5, n), {}
+
+
+def tripled(rng, n):
+    X, y, _ = smooth(rng, n)
+    order = rng.permutation(3 * n) % n
+    return X[order], y[order], {}
+
+
+def coarse(rng, n):
+    X = rng.integers(2, size=(n, 2))
+    return X, X[:, 0] ^ X[:, 1] ^ (rng.random(n) < 0.2), {}
+
+
+def pure_noise(rng, n):
+    return rng.normal(size=(n, 3)), rng.normal(size=n), {}
+
+
+def patients(rng, n):
+    X, y, _ = smooth(rng, n // 3)
+    groups = np.arange(len(y)).repeat(5)
+    X = X[groups] + rng.normal(0, 0.01, (len(groups), 3))
+    return X, y[groups] + rng.normal(0, 0.2, len(groups)), {"groups": groups}
+
+
+def weighted(rng, n):
+    X, y, _ = smooth(rng, n)
+    noisy = X[:, 2] > 0.5
+    return X, y + noisy * rng.normal(size=n), {"sample_weight": 1 + 4 * noisy}
+
+
+def unlabeled(rng, n):
+    X, y, _ = smooth(rng, n)
+    return X, y, {"X_unlabeled": np.vstack([X, smooth(rng, n)[0]])}
+
+
+def within_chance(gaps):
+    return abs(np.mean(gaps)) < 4 * np.std(gaps) / np.sqrt(len(gaps))
+
+
+@pytest.mark.parametrize(
+    ("world", "options"),
+    [
+        (smooth, {}),
+        (smooth, {"holdout": 0.15}),
+        (smooth, {"weights": "member"}),
+        (smooth, {"n_members": 1}),
+        (tripled, {}),
+        (coarse, {}),
+        (pure_noise, {"estimator": KINDS}),
+        (patients, {"estimator": KINDS}),
+        (weighted, {"estimator": KINDS}),
+        (unlabeled, {"holdout": 0.1}),
+        (unlabeled, {"holdout": 0.1, "weights": "member"}),
+        (unlabeled, {"holdout": 0.1, "estimator": KINDS}),
+    ],
+)
+def test_the_estimate_is_unbiased_and_intervals_cover(world, options):
+    rng, gaps, covered = np.random.default_rng(0), [], []
+    for _ in range(25):
+        X, y, extra = world(rng, 150)
+        model = EnsembleRegressor(**options, random_state=rng).fit(
+            X, y, **extra
+        )
+        X, y, extra = world(rng, 1000)
+        weight = extra.get("sample_weight")
+        truth = np.average((model.predict(X) - y) ** 2, weights=weight)
+        gaps.append(model.error_ - truth)
+        low, high = model.predict_interval(X, 0.8).T
+        covered.append(np.average((low <= y) & (y <= high), weights=weight))
+    assert within_chance(gaps)
+    assert np.mean(covered) > 0.8 or within_chance(np.array(covered) - 0.8)
+    assert np.mean(covered) < 0.92
+
+
+def test_the_standard_error_matches_the_scatter_of_grouped_data():
+    rng, runs = np.random.default_rng(0), []
+    for _ in range(60):
+        X, y, extra = patients(rng, 300)
+        model = EnsembleRegressor(Ridge(), n_members=4, random_state=rng)
+        runs.append((model.fit(X, y, **extra).error_, model.error_se_))
+    errors, ses = np.transpose(runs)
+    assert errors.std() / ses.mean() == pytest.approx(1, abs=4 / np.sqrt(120))
+
+
+def test_disjoint_holdouts_give_the_papers_estimate():
+    X, y, _ = smooth(np.random.default_rng(0), 300)
+    model = EnsembleRegressor(holdout=0.1, random_state=0)
+    model.fit(X[:100], y[:100], X_unlabeled=X[100:])
+    table = model.predict_members(X)
+    tests = ((table[:100] - y[:100, None]) ** 2).mean(
+        0, where=model.holdout_masks_
+    )
+    assert model.error_ == pytest.approx(
+        tests.mean() - ambiguity(table[100:]).mean()
+    )
+    assert np.allclose(model.decomposition_.member_errors, tests)
+
+
+@pytest.mark.parametrize("weights", ["auto", "uniform", "member"])
+def test_the_identity_holds_for_the_fitted_model(weights):
+    X, y, _ = smooth(np.random.default_rng(0), 203)
+    model = EnsembleRegressor(KINDS, weights=weights, random_state=0).fit(X, y)
+    parts, omega = model.decomposition_, model.weights_
+    assert parts.error == model.error_
+    assert parts.mean_error == pytest.approx(omega @ parts.member_errors)
+    assert parts.error == pytest.approx(
+        parts.mean_error - omega @ parts.member_ambiguities
+    )
+    new = decompose(model.predict_members(X), y, weights=omega)
+    assert new.error == pytest.approx(np.mean((model.predict(X) - y) ** 2))
+    assert new.ambiguity == pytest.approx(model.ambiguity(X).mean())
+
+
+def test_error_at_forecasts_other_sizes():
+    rng, gaps = np.random.default_rng(0), []
+    for _ in range(25):
+        (X, y, _), (X_test, y_test, _) = smooth(rng, 150), smooth(rng, 1000)
+        small, large = (
+            EnsembleRegressor(n_members=k, holdout=0.7, random_state=rng).fit(
+                X, y
+            )
+            for k in (3, 20)
+        )
+        one = (large.predict_members(X_test) - y_test[:, None]) ** 2
+        many = (large.predict(X_test) - y_test) ** 2
+        gaps.append(
+            [small.error_at(1) - one.mean(), small.error_at(20) - many.mean()]
+        )
+    assert all(map(within_chance, np.transpose(gaps)))
+
+
+def test_the_search_ends_with_the_model_of_its_choice():
+    X, y, _ = smooth(np.random.default_rng(0), 200)
+    model = EnsembleRegressor(KNeighborsRegressor(1), random_state=0)
+    found = model.set_params(holdout="auto").fit(X, y).error_
+    assert model.holdout_ > 0.2
+    assert model.set_params(holdout=model.holdout_).fit(X, y).error_ == found
+
+
+def test_a_kind_at_its_interpolation_peak_does_no_harm():
+    rng = np.random.default_rng(0)
+    kinds = [("peak", LinearRegression()), ("ridge", Ridge(10))]
+    for _ in range(20):
+        X = rng.normal(size=(550, 39))
+        y = X[:, :5].sum(1) + rng.normal(size=550)
+        model = EnsembleRegressor(kinds, random_state=rng).fit(X[:50], y[:50])
+        ridge = Ridge(10).fit(X[:50], y[:50])
+        ours, best = (
+            np.mean((m.predict(X) - y)[50:] ** 2) for m in (model, ridge)
+        )
+        assert ours < 5 * best
+        assert model.error_ > 0
+
+
+def test_the_plain_interval_is_the_conformal_rank():
+    X, y, _ = smooth(np.random.default_rng(0), 99)
+    model = EnsembleRegressor(random_state=0).fit(X, y)
+    held = model.predict_members(X).mean(1, where=model.holdout_masks_)
+    low, high = model.predict_interval(X, 0.9).T
+    assert np.allclose((high - low) / 2, np.sort(abs(held - y))[89])
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+@pytest.mark.parametrize(
+    ("n", "groups"), [(1, None), (8, None), (80, np.arange(80) % 8)]
+)
+def test_too_few_rows_or_groups_give_infinite_bounds(n, groups, adaptive):
+    X, y, _ = smooth(np.random.default_rng(0), n)
+    model = EnsembleRegressor().fit(X, y, groups=groups)
+    assert (
+        model.predict_interval(X, adaptive=adaptive) == [-np.inf, np.inf]
+    ).all()
