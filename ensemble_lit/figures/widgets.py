@@ -154,23 +154,23 @@ def progress(items: Collection[Item]) -> Iterator[Item]:
             bar.value, bar.layout.visibility = done / len(items), "visible"
         yield item
 
-# %% ../../nbs/4_figures/92_widgets.ipynb #cb6db552
+# %% ../../nbs/4_figures/92_widgets.ipynb #2dedf8c3
 class _Panel(ipywidgets.VBox):  # type: ignore[misc]
     """Sliders by name in `controls`, a `reset` button, and the `image`."""
 
     def __init__(self, explorer: "Explorer") -> None:
         self.start, self.render = explorer.start, explorer.renderer()
+        width = f"{100 * explorer.size[0]:.0f}px"
         self.controls = {
             slider.name: ipywidgets.SelectionSlider(
                 options=[(slider.text(v), v) for v in slider.values],
                 value=slider.start,
                 description=slider.label,
                 style={"description_width": "11em"},
-                layout={"width": "26em"},
+                layout={"width": "auto", "max_width": width},
             )
             for slider in explorer.sliders
         }
-        width = f"{100 * explorer.size[0]:.0f}px"
         self.image = ipywidgets.Image(layout={"max_width": width})
         self.reset = ipywidgets.Button(description="Reset")
         self.bar = ipywidgets.FloatProgress(max=1)
@@ -180,10 +180,8 @@ class _Panel(ipywidgets.VBox):  # type: ignore[misc]
         for control in self.controls.values():
             control.observe(self.redraw, "value")
         self.reset.on_click(self.restart)
-        wrap = {"flex_flow": "row wrap"}
-        sliders = ipywidgets.Box([*self.controls.values()], layout=wrap)
         footer = ipywidgets.HBox([self.reset, self.bar, self.message])
-        super().__init__([self.image, sliders, footer])
+        super().__init__([self.image, *self.controls.values(), footer])
 
     def redraw(self, _: object = None) -> None:
         if self.resetting:

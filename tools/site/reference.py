@@ -11,7 +11,7 @@ from typing import Any
 
 import griffe
 
-from tools.site.book import NOTEBOOKS, chapters, link
+from tools.site.book import NOTEBOOKS, Chapter, chapters, link
 from tools.site.links import Linker
 from tools.site.pages import front_matter
 
@@ -91,7 +91,7 @@ def _section(section: griffe.DocstringSection) -> str:
             for kind, text in value
         ]
         return "\n\n".join([title, *blocks])
-    items = []
+    items: list[tuple[list[str], str]] = []
     for item in value:
         name = getattr(item, "name", "") or item.annotation
         if items and items[-1][1] == item.description:
@@ -106,28 +106,49 @@ def _section(section: griffe.DocstringSection) -> str:
 
 
 def _docstring(value: Any) -> str:
-    docstring = griffe.Docstring(inspect.getdoc(value) or "")
-    sections = docstring.parse("numpy", warnings=False)
+    # An option such as "auto" is code, and must keep its straight quotes.
+    text = re.sub(
+        r'`.*?`|>>> .*|("\w+")',
+        lambda match: f"`{match[1]}`" if match[1] else match[0],
+        inspect.getdoc(value) or "",
+    )
+    sections = griffe.Docstring(text).parse("numpy", warnings=False)
     return "\n\n".join(map(_section, sections))
 
 
-def _members(cls: type) -> Iterator[str]:
-    """The methods and properties that this package defines for a class."""
-    for name, member in inspect.getmembers(cls):
+def _members(cls: type, shown: dict[Any, str]) -> Iterator[str]:
+    """This package's methods and properties of a class, in order of definition.
+
+    One that an earlier class has `shown` is only linked to.
+    """
+    names = (name for base in reversed(cls.__mro__) for name in vars(base))
+    shared, own = [], []
+    for name in dict.fromkeys(names):
+        member: Any = getattr(cls, name, None)
         is_property = isinstance(member, property)
         function = member.fget if is_property else member
         if name.startswith("_") or not _is_ours(function):
             continue
-        yield f"### `{name}` {{#{cls.__name__}.{name} .member}}"
+        if function in shown:
+            shared.append(f"[`{name}`](#{shown[function]})")
+            continue
+        shown[function] = f"{cls.__name__}.{name}"
+        own.append(f"### `.{name}` {{#{shown[function]} .member}}")
         if not is_property:
-            yield _signature(name, function)
-        yield _docstring(function)
+            own.append(_signature(name, function))
+        own.append(_docstring(function))
+    if shared:
+        yield f"[Also has]{{.rubric}}\n\n{', '.join(shared)}"
+    yield from own
 
 
-def _entry(entry: Entry) -> Iterator[str]:
-    linker = Linker(NOTEBOOKS / entry.page)
+def _chapter(entry: Entry) -> Chapter:
+    return {c.module: c for c in chapters()}[entry.value.__module__]
+
+
+def _entry(entry: Entry, shown: dict[Any, str]) -> Iterator[str]:
+    linker, chapter = Linker(NOTEBOOKS / entry.page), _chapter(entry)
     namespace, _, name = entry.name.rpartition(".")
-    chapter = {c.module: c for c in chapters()}[entry.value.__module__]
     yield f"## `{name}` {{#{entry.name}}}"
     yield (
         f"[In `{namespace}`. Explained in "
@@ -136,14 +157,16 @@ def _entry(entry: Entry) -> Iterator[str]:
     yield _signature(name, entry.value)
     yield linker(_docstring(entry.value))
     if inspect.isclass(entry.value):
-        yield from map(linker, _members(entry.value))
+        yield from map(linker, _members(entry.value, shown))
 
 
 def reference_pages() -> Iterator[tuple[Path, str]]:
-    """One page for each sub-package."""
+    """One page for each sub-package, in the order of the chapters."""
     for order, (part, title) in enumerate(TITLES.items(), 1):
         page = Path("api", f"{part}.md")
         here = [entry for entry in entries().values() if entry.page == page]
-        blocks = [block for entry in here for block in _entry(entry)]
+        here.sort(key=lambda e: (_chapter(e).page, inspect.isclass(e.value)))
+        shown: dict[Any, str] = {}
+        blocks = [block for entry in here for block in _entry(entry, shown)]
         head = front_matter(title=title, order=order)
         yield page, "\n\n".join([head, *blocks])
