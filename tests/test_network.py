@@ -70,6 +70,12 @@ def test_no_hidden_layer_is_weighted_ridge_regression():
     assert_allclose(model.predict(X), np.average(y, 0, u) + Z @ slopes, 1e-3)
 
 
+def test_default_decay_leaves_a_clean_curve_learnable():
+    x = np.random.default_rng(0).uniform(-4, 4, (1000, 1))
+    model = Ensemble().fit(x[:100], np.sin(x[:100, 0]))
+    assert model.score(x, np.sin(x[:, 0])) > 0.98
+
+
 def test_small_batches_take_more_steps_an_epoch():
     scores = [
         Ensemble(max_iter=10, batch_size=size).fit(X, y).score(X_NEW, Y_NEW)
@@ -145,12 +151,13 @@ def test_containers_and_dtypes_give_the_same_model(wrap):
     assert_allclose(model.predict(wrap(COUNTS)), expected, 1e-5)
 
 
-def test_gaps_and_strings_are_refused_with_a_remedy():
+def test_gaps_strings_and_dates_are_refused_with_a_remedy():
     frame = pd.DataFrame(X).add_prefix("x")
     with pytest.raises(ValueError, match=r"(?s)NaN.*impute"):
         Brief().fit(frame.mask(frame > 0.99), y)
-    with pytest.raises(ValueError, match=r"(?i)encode"):
-        Brief().fit(frame.assign(town="Lund"), y)
+    for value in "Lund", pd.Timestamp("1995-01-01"):
+        with pytest.raises(ValueError, match="Encode"):
+            Brief().fit(frame.assign(extra=value), y)
 
 
 def test_sorted_rows_train_as_well_as_shuffled_ones():
@@ -248,7 +255,7 @@ def test_the_default_rate_suits_thousands_of_columns():
         ("activation", ["relu"]),
         ("alpha", -1),
         ("alpha", np.nan),
-        ("alpha", "auto"),
+        ("alpha", "high"),
         ("max_iter", 0),
         ("learning_rate_init", 0),
         ("learning_rate_init", np.inf),

@@ -92,7 +92,7 @@ def learn_wave(
                 x[run, p] = _next_input(networks, x[run, :p], strategy, rng)
     return LearningCurves(x, errors, first_run, unconverged)
 
-# %% ../../nbs/4_figures/22_active_learning.ipynb #6491dc3d
+# %% ../../nbs/4_figures/22_active_learning.ipynb #ff6f66c5
 _TITLES = {
     "passive": "passive",
     "ambiguity": "active: most ambiguous",
@@ -106,7 +106,7 @@ def _layout(strategies: Sequence[str], figure: Figure) -> Any:
     )
     for (top, low), strategy in zip(axes.T, strategies, strict=True):
         top.set(title=_TITLES[strategy], xlabel="examples $p$", yscale="log")
-        top.set(xlim=(0, 51), ylim=(1e-3, 4))
+        top.set(xlim=(0, 51), ylim=(5e-4, 4))
         low.set(xlabel="input $x$", xlim=(-2, 2), ylim=(-1.4, 1.4))
     axes[0, 0].set_ylabel("generalisation error $\\epsilon$")
     axes[1, 0].set_ylabel("first run")

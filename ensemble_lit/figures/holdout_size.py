@@ -99,7 +99,7 @@ def sweep_holdouts(
         np.array(sizes), np.transpose(errors, (2, 0, 1)), np.array(unconverged)
     )
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #1b3bf243
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #ff83c59e
 _CURVES = [
     ("uniform weights", "o", ENSEMBLE),
     ("estimate for uniform weights", "x", REFERENCE),
@@ -126,7 +126,7 @@ def _draw(sweep: HoldoutSweep, ax: Axes, n_runs: int) -> None:
         label = "± 2 standard errors"
         ax.fill_between(sweep.sizes, *band, color="0.92", lw=0, label=label)
     # One scale for all the slider's stops, unless a curve would leave it.
-    top = max(1.5 * sweep.errors[0].mean(), 1.1 * np.nanmax(means))
+    top = max(1.6 * sweep.errors[0].mean(), 1.1 * np.nanmax(means))
     ax.set_ylim(min(0, np.nanmin(means)), top)
     ax.legend(loc="lower center", ncols=2)
 

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['NetworkEnsemble']
 
-# %% ../../nbs/3_models/23_network.ipynb #727d9de6
+# %% ../../nbs/3_models/23_network.ipynb #beaec972
 from collections.abc import Sequence
-from math import inf
+from math import ceil, inf
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.exceptions import DTypePromotionError
 from scipy.sparse import issparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
@@ -28,18 +29,24 @@ from .training_set import TrainingSet
 def _default_rate(widths: Sequence[int]) -> float:
     return min(0.02, 3 / max(widths))
 
-# %% ../../nbs/3_models/23_network.ipynb #ef44d413
+# %% ../../nbs/3_models/23_network.ipynb #0a8660c6
+def _default_decay(n_features: int, n_batches: int) -> float:
+    return min(0.2 * n_features, 3) / n_batches
+
+# %% ../../nbs/3_models/23_network.ipynb #19a0b831
 def _check_real(value: Any, name: str, *, zero: bool) -> float:
     if isinstance(value, Real) and not isinstance(value, bool):
         number = float(value)
         if 0 < number < inf or (zero and number == 0):
             return number
-    bound = "0 or more" if zero else 'above 0, or "auto"'
-    raise ValueError(f"{name} must be a finite number {bound}; got {value!r}.")
+    bound = "0 or more" if zero else "above 0"
+    raise ValueError(
+        f'{name} must be "auto" or a finite number, {bound}; got {value!r}.'
+    )
 
 
-def _recipe(model: "NetworkEnsemble") -> Recipe:
-    """The model's settings, checked, and with "auto" resolved."""
+def _recipe(model: "NetworkEnsemble", n_rows: int) -> Recipe:
+    """The checked settings for members of `n_rows`, with "auto" resolved."""
     sizes: Any = model.hidden_layer_sizes
     hidden = tuple(
         check_count(size, "Each of hidden_layer_sizes")
@@ -50,30 +57,33 @@ def _recipe(model: "NetworkEnsemble") -> Recipe:
             f"activation must be one of {', '.join(map(repr, ACTIVATIONS))}; "
             f"got {model.activation!r}."
         )
-    rate, batch = model.learning_rate_init, model.batch_size
+    alpha, rate, batch = model.alpha, model.learning_rate_init, model.batch_size
+    batch = 200 if batch == "auto" else check_count(batch, "batch_size")
+    if alpha == "auto":
+        alpha = _default_decay(model.n_features_in_, ceil(n_rows / batch))
     if rate == "auto":
         rate = _default_rate([model.n_features_in_, *hidden])
     return Recipe(
         hidden,
         model.activation,
-        _check_real(model.alpha, "alpha", zero=True),
+        _check_real(alpha, "alpha", zero=True),
         check_count(model.max_iter, "max_iter"),
         _check_real(rate, "learning_rate_init", zero=False),
-        200 if batch == "auto" else check_count(batch, "batch_size"),
+        batch,
     )
 
-# %% ../../nbs/3_models/23_network.ipynb #1a30c51d
+# %% ../../nbs/3_models/23_network.ipynb #f5aae87d
 def _dense_inputs(model: Any, X: Any, reset: bool) -> Floats:
     """X as finite, dense numbers, with the columns that `fit` saw."""
     try:
         X = validate_data(
             model, X, reset=reset, dtype=np.float64, accept_sparse="csr"
         )
-    except ValueError as error:
-        if "could not convert" in str(error).lower():
+    except (ValueError, DTypePromotionError) as error:
+        if isinstance(error, TypeError) or "could not convert" in str(error):
             raise ValueError(
                 f"Networks need numbers, but X has other values ({error}). "
-                "Encode those columns first, for example with OneHotEncoder."
+                "Encode strings and dates first, say with a ColumnTransformer."
             ) from error
         raise
     if issparse(X):
@@ -85,7 +95,7 @@ def _dense_inputs(model: Any, X: Any, reset: bool) -> Floats:
         X = X.toarray()
     return np.asarray(X)
 
-# %% ../../nbs/3_models/23_network.ipynb #6c5d2f2d
+# %% ../../nbs/3_models/23_network.ipynb #0004eab9
 class NetworkEnsemble(BaseRegressor):
     """A cross-validation ensemble of neural networks (KV section 3).
 
@@ -97,10 +107,12 @@ class NetworkEnsemble(BaseRegressor):
     hidden_layer_sizes
         The number of units in each hidden layer.
     activation
-        "relu", "tanh", "logistic" or "identity". The outputs are linear.
+        "relu", "tanh", "logistic" or "identity". The outputs are linear. With
+        "tanh", predictions stay bounded on inputs far from the training rows.
     alpha
-        Weight decay, as in `MLPRegressor` on standardised data. Sample weights
-        are scaled to average one.
+        Weight decay, as in `MLPRegressor` on standardised data. "auto" is 0.2
+        for each feature, 3 at most, divided by the batches in an epoch. Lower
+        it for data with little noise. Sample weights are scaled to average 1.
     max_iter
         Epochs. There is no early stopping; lower it for very many rows.
     learning_rate_init
@@ -130,8 +142,8 @@ class NetworkEnsemble(BaseRegressor):
         The members' `layers`, units of measurement and `training_errors`.
     weights_
         The members' weights in the ensemble.
-    holdout_, learning_rate_init_, n_iter_
-        The fraction, the rate and the number of epochs that were used.
+    holdout_, alpha_, learning_rate_init_, n_iter_
+        The fraction, decay, rate and number of epochs that were used.
     """
 
     def __init__(
@@ -139,7 +151,7 @@ class NetworkEnsemble(BaseRegressor):
         hidden_layer_sizes: int | Sequence[int] = (20,),
         *,
         activation: str = "relu",
-        alpha: float = 0.1,
+        alpha: float | str = "auto",
         max_iter: int = 300,
         learning_rate_init: float | str = "auto",
         batch_size: int | str = "auto",
@@ -170,13 +182,15 @@ class NetworkEnsemble(BaseRegressor):
     def _train(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> HeldOut:
-        recipe = _recipe(self)
+        own_rows = [np.flatnonzero(~held) for held in holdouts.masks.T]
+        recipe = _recipe(self, max(map(len, own_rows)))
+        self.alpha_ = recipe.alpha
         self.learning_rate_init_ = recipe.learning_rate_init
         self.n_iter_ = recipe.max_iter
         self.networks_ = train_networks(
             data.X,
             data.targets,
-            [np.flatnonzero(~held) for held in holdouts.masks.T],
+            own_rows,
             recipe,
             rng,
             sample_weight=data.sample_weight,
