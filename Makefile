@@ -12,7 +12,7 @@ test: .venv/has-dev
 
 # Tests the site in _docs/, so run `make docs` first. Needs chromium on PATH.
 test-browser: .venv/has-browser
-	$(BIN)/python -m pytest tests/browser $(ARGS)
+	$(BIN)/python -m pytest -n auto tests/browser $(ARGS)
 
 test-install: .venv/has-dev
 	$(BIN)/python -m pytest tests/install $(ARGS)

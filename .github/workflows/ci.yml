@@ -18,4 +18,12 @@ jobs:
       - uses: actions/checkout@v4
       - name: Let git read a checkout that another user owns
         run: git config --global --add safe.directory '*'
+      - name: Install Quarto
+        env:
+          RELEASES: https://github.com/quarto-dev/quarto-cli/releases/download
+          VERSION: 1.9.38
+        run: |
+          curl -fsSLo /tmp/quarto.deb \
+            "$RELEASES/v$VERSION/quarto-$VERSION-linux-amd64.deb"
+          apt-get install -y /tmp/quarto.deb
       - run: .ci/run
