@@ -13,7 +13,7 @@ from sklearn.datasets import make_friedman1
 
 from benchmarks.datasets import NAMES, load
 from benchmarks.timing import peak_megabytes, print_table, race
-from ensemble_lit import EnsembleRegressor
+from ensemble_lit import EnsembleRegressor, NetworkEnsemble
 
 STRATEGIES = ["ambiguity", "cover"]
 
@@ -42,12 +42,12 @@ def compare(model, data, sizes) -> list[list[float]]:
 
 
 def real_run(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
-    """From 30 labels to 100, or to half of a small pool: the mean errors."""
+    """From 30 labels to 100, or to half of a small pool: (rules, rounds)."""
     order = np.random.default_rng(seed).permutation(len(y))
     pool, test = np.split(order, [2 * len(y) // 3])
     sizes = range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
     data = X[pool], y[pool], X[test], y[test]
-    return np.mean(compare(EnsembleRegressor(random_state=seed), data, sizes), 1)
+    return np.array(compare(EnsembleRegressor(random_state=seed), data, sizes))
 
 
 def ratios(errors: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -63,9 +63,10 @@ def real_rows(title: str, names: list[str], n_runs: int):
     found = []
     for name in names:
         run = delayed(partial(real_run, *load(name)))
-        ratio, cells = ratios(np.array(Parallel(-1)(map(run, range(n_runs)))))
-        found.append(ratio)
-        yield name, *cells
+        curves = np.array(Parallel(-1)(map(run, range(n_runs))))
+        overall, last = ratios(curves.mean(2)), ratios(curves[..., -1])
+        found.append([*overall[0], *last[0]])
+        yield name, *overall[1], *last[1]
     yield f"**geometric mean, {title}**", *gmean(found)
 
 
@@ -79,7 +80,10 @@ def wave_run(model, seed: int) -> list[float]:
 
 
 def wave_rows(n_runs: int):
-    for name, model in [("trees", EnsembleRegressor())]:
+    for name, model in [
+        ("trees", EnsembleRegressor()),
+        ("networks", NetworkEnsemble(n_members=5)),
+    ]:
         runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
         yield name, *ratios(np.array(runs))[1]
 
@@ -97,10 +101,12 @@ def cost_rows(n_pool: int):
         yield n_labels, n, *seconds, *map(peak_megabytes, calls)
 
 
-def accuracy(n_runs: int = 30) -> None:
+def accuracy(n_runs: int = 20) -> None:
     """Errors as a share of random choice's. Nothing here is timed."""
     for title, names in ("development", NAMES[::2]), ("unseen", NAMES[1::2]):
-        header = [f"{title} sets: error ÷ random's", *STRATEGIES]
+        header = [f"{title} sets: error ÷ random's"]
+        for when in "all rounds", "last round":
+            header += [f"{strategy}, {when}" for strategy in STRATEGIES]
         print_table(header, real_rows(title, names, n_runs))
     header = ["square wave, 40 labels: error ÷ random's", *STRATEGIES]
     print_table(header, wave_rows(n_runs))

@@ -189,7 +189,7 @@ def _distinct_rows(
     new = ~np.isin(offered, seen, assume_unique=True)
     return rng.permutation(rows[new]), rng.permutation(known)
 
-# %% ../../nbs/1_core/10_queries.ipynb #0a17058a
+# %% ../../nbs/1_core/10_queries.ipynb #63f96424
 _SCREENED, _SAMPLED, _COVERED = 50_000, 2000, 500
 
 
@@ -229,6 +229,8 @@ def choose_queries(
     X_pool = _check_rows(X_pool, "X_pool")
     X_labeled = _check_rows(X_labeled, "X_labeled")
     rows, known = _distinct_rows(X_pool, X_labeled, rng)
+    if len(known):  # let the members refuse a table with the wrong columns
+        predict_members(_take(X_labeled, known[:1]))
     if len(rows) < n:
         raise ValueError(
             f"n is {n:,}, but X_pool has only {len(rows):,} distinct rows that "
