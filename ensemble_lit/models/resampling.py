@@ -31,7 +31,7 @@ from ensemble_lit.core.inputs import (
 )
 from ..core.memory import chunks
 
-# %% ../../nbs/3_models/30_bias_variance.ipynb #bcac1244
+# %% ../../nbs/3_models/30_bias_variance.ipynb #f567b724
 @dataclass(frozen=True)
 class BiasVariance:
     """An expected error and its terms: `error = bias + variance - diversity`.
@@ -43,6 +43,7 @@ class BiasVariance:
         the Brier score, summed over classes.
     bias
         The members' mean squared bias, with the noise of the test labels.
+        An estimate of a bias near zero can fall slightly below it.
     variance
         The members' mean variance over training sets.
     diversity
@@ -108,14 +109,14 @@ def _encode(ensemble: Any, y: Any, y_test: Any) -> tuple[Floats, Floats, Any]:
     codes = np.searchsorted(classes, labels)[:, None].astype(float)
     return codes, np.equal.outer(tested, classes).astype(float), classes
 
-# %% ../../nbs/3_models/30_bias_variance.ipynb #4b377d99
+# %% ../../nbs/3_models/30_bias_variance.ipynb #1f8d9b11
 def _score_pair(
     models: list[Any], X_test: Any, targets: Floats, classes: Any
 ) -> Floats:
     """For each member, what one cut adds to the sums behind (2) and (3)."""
     weights = [_weights(model, _safe_indexing(X_test, [0])) for model in models]
     n_members, both = len(weights[0]), weights[0] * weights[1]
-    errors, spreads, products = np.zeros((3, n_members))
+    errors, spreads, gaps = np.zeros((3, n_members))
     for rows in chunks(len(targets), n_members * targets.shape[1], 2**20):
         X, y = _safe_indexing(X_test, rows), targets[rows]
         share = len(y) / len(targets)
@@ -124,11 +125,10 @@ def _score_pair(
             parts = decompose(table, y, weights=omega)
             errors += share * omega * parts.member_errors / 2
             spreads += share * omega * parts.member_ambiguities / 2
-        a, b = (table - y[:, None] for table in tables)
-        products += share * both * (a * b).mean((0, 2))
-    return np.array([np.mean(weights, 0), both, errors, spreads, products])
+        gaps += share * both * ((tables[0] - tables[1]) ** 2).mean((0, 2)) / 2
+    return np.array([np.mean(weights, 0), both, errors, spreads, gaps])
 
-# %% ../../nbs/3_models/30_bias_variance.ipynb #53b0c44a
+# %% ../../nbs/3_models/30_bias_variance.ipynb #5b48002d
 def bias_variance(
     ensemble: Any,
     X: Any,
@@ -191,10 +191,10 @@ def bias_variance(
     sums = Parallel(n_jobs)(
         delayed(repeat)(np.random.default_rng(seed)) for seed in streams
     )
-    weights, both, errors, spreads, products = np.mean(sums, axis=0)
+    weights, both, errors, spreads, gaps = np.mean(sums, axis=0)
     # A member that no two halves both used shows no variance.
-    biases = np.divide(weights * products, both, errors.copy(), where=both > 0)
+    variances = weights * gaps / np.where(both > 0, both, 1)
     scale = 1 if classes is None else len(classes)
-    terms = errors - spreads, biases, errors - biases, spreads
+    terms = errors - spreads, errors - variances, variances, spreads
     error, bias, variance, diversity = (scale * float(t.sum()) for t in terms)
     return BiasVariance(error, bias, variance, diversity, len(labels) // 2)
