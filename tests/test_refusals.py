@@ -76,7 +76,10 @@ def test_fit_names_the_argument(settings, arguments, message):
         (lambda: ambiguity(y), "column_stack"),
         (lambda: blend(X.T, y), "transposed"),
         (lambda: blend(X, y, groups=np.zeros(40)), "two or more"),
-        (lambda: blend(pd.DataFrame(X, columns=list("aab")), y), "column names"),
+        (
+            lambda: blend(pd.DataFrame(X, columns=list("aab")), y),
+            "column names",
+        ),
         (lambda: holdout_masks(10, 3, -0.1), "holdout"),
         (lambda: EnsembleRegressor().fit(X, y).error_at(0), "n_members"),
         (lambda: EnsembleRegressor().fit(X, y).predict_interval(X, 90), "0.9"),

@@ -68,13 +68,14 @@ def _column_bits(column: NDArray[Any]) -> Hashes:
     distinct = column[np.unique(codes, return_index=True)[1]]
     return np.fromiter(map(_cell_bits, distinct), np.uint64).take(codes)
 
-# %% ../../nbs/1_core/04_copies.ipynb #ccecb647
+# %% ../../nbs/1_core/04_copies.ipynb #87de5614
 def _sparse_fingerprints(X: Any) -> Hashes:
     matrix = csr_array(X, copy=True)
     matrix.sum_duplicates()
     running = np.zeros(matrix.nnz + 1, dtype=np.uint64)
     np.cumsum(_scramble(_bits(matrix.data), matrix.indices), out=running[1:])
-    return np.diff(running[matrix.indptr])
+    totals: Hashes = np.diff(running[matrix.indptr])
+    return totals
 
 # %% ../../nbs/1_core/04_copies.ipynb #afdab81b
 def fingerprints(X: Any) -> Hashes:

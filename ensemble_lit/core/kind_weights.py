@@ -59,27 +59,27 @@ def _error_matrix(A: Floats, S: Floats, m: float, K: int) -> Floats:
     M: Floats = units * (vectors * values.clip(0) @ vectors.T) + S / K
     return M
 
-# %% ../../nbs/1_core/09_kind_weights.ipynb #7d0d20ca
+# %% ../../nbs/1_core/09_kind_weights.ipynb #c42cd26d
 PULL = 40.0
 
 
 def _at_slope(M: Floats, slope: float) -> Floats:
     """The kinds' error matrix when their residuals are changed by (3)."""
     J = len(M) - 1
-    change = np.column_stack([slope * np.eye(J), np.full(J, slope - 1)])
+    change: Floats = np.column_stack([slope * np.eye(J), np.full(J, slope - 1)])
     return change @ M @ change.T
 
 
-def _weights(M: Floats, pull: float) -> Floats:
-    return simplex_minimum(M + pull * np.eye(len(M)))
+def _weights(M: Floats, pull: Floats) -> Floats:
+    return simplex_minimum(M + np.diag(pull))
 
 
-def _weights_and_slope(M: Floats, pull: float) -> tuple[Floats, float]:
+def _weights_and_slope(M: Floats, pull: Floats) -> tuple[Floats, float]:
     slope = 1.0
     for _ in range(2):
         weights = _weights(_at_slope(M, slope), pull)
         residual, prediction = np.append(weights, 0), np.append(weights, 1)
-        if (curvature := prediction @ M @ prediction + pull) > 0:
+        if (curvature := prediction @ M @ prediction + pull.min()) > 0:
             slope = max(0.0, float(1 - residual @ M @ prediction / curvature))
     return weights, slope
 
@@ -123,7 +123,7 @@ def _moments(
         if total > 0
     }
 
-# %% ../../nbs/1_core/09_kind_weights.ipynb #f4a99910
+# %% ../../nbs/1_core/09_kind_weights.ipynb #44797e77
 def weigh_kinds(
     record: Record, folds: Ints, *, learn: bool, calibrate: bool
 ) -> KindWeights:
@@ -137,7 +137,7 @@ def weigh_kinds(
         calibrated = learn and calibrate
         A = A - mean @ mean.T / len(origin) if calibrated else A[:-1, :-1]
         M = _error_matrix(A, S, m, K)
-        pull = PULL * M.diagonal()[: len(S)].min() / (n * share)
+        pull = PULL * A.diagonal()[: len(S)].clip(0) / (n * share)
         if calibrated:
             weights, s = _weights_and_slope(M, pull)
             result.weights[fit], result.slope[fit] = weights, s

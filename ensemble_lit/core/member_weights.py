@@ -36,25 +36,27 @@ def pair_sums(
         sums += (w * r * r).T @ held, (w * r).T @ r, (w * held).T @ held
     return sums
 
-# %% ../../nbs/1_core/08_member_weights.ipynb #12cbfc68
-def _ratio(sums: Floats, counts: Floats, alike: Ints) -> Floats:
-    """sums / counts, pooled over entries that are `alike` where counts is 0."""
-    pooled = [
+# %% ../../nbs/1_core/08_member_weights.ipynb #395eae9a
+def _ratio(sums: Floats, counts: Floats, alike: Ints, extra: float) -> Floats:
+    """sums / counts, with `extra` counts at the mean of entries `alike`."""
+    total, number = (
         np.bincount(alike.ravel(), x.ravel())[alike] for x in (sums, counts)
-    ]
-    sums, counts = np.where(counts > 0, [sums, counts], pooled)
-    ratio: Floats = sums / np.where(counts > 0, counts, 1)
+    )
+    pooled = total / np.where(number > 0, number, 1)
+    added = np.where(counts > 0, extra, 1)
+    ratio: Floats = (sums + added * pooled) / (counts + added)
     return ratio
 
 
 def _errors_and_distances(
-    labeled: Floats, any_rows: Floats, size: int
+    labeled: Floats, any_rows: Floats, size: int, extra: float = 0
 ) -> tuple[Floats, Floats]:
     kind, member = np.divmod(np.arange(labeled.shape[1]), size)
-    errors = _ratio(labeled[0].diagonal(), labeled[2].diagonal(), kind)
+    errors = _ratio(labeled[0].diagonal(), labeled[2].diagonal(), kind, 0)
     squares, products, counts = any_rows
     alike = 2 * (kind[:, None] * len(kind) + kind) + (member[:, None] == member)
-    return errors, _ratio(squares + squares.T - 2 * products, counts, alike)
+    gaps = squares + squares.T - 2 * products
+    return errors, _ratio(gaps, counts, alike, extra)
 
 # %% ../../nbs/1_core/08_member_weights.ipynb #cce08907
 def _literal_weights(errors: Floats, distances: Floats) -> Floats:
@@ -63,11 +65,11 @@ def _literal_weights(errors: Floats, distances: Floats) -> Floats:
     C = vectors * values.clip(0) @ vectors.T
     return simplex_minimum(C, errors - C.diagonal())
 
-# %% ../../nbs/1_core/08_member_weights.ipynb #0944dbae
+# %% ../../nbs/1_core/08_member_weights.ipynb #30a8665e
 def _terms(
     members: Ints, residuals: Floats, omega: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """The two sums of (1), the total of W over H, and H's mean residual.
+) -> tuple[Floats, Floats, Floats]:
+    """The two sums of (1), the total weight in each, and H's mean residual.
 
     `omega` is each row's weights, (rows, m, kinds).
     """
@@ -79,9 +81,10 @@ def _terms(
     mean = np.einsum("nm,nmq->nq", W, g) / np.where(seen > 0, seen, 1)[:, None]
     errors = (W * np.square(g).mean(2)).sum(1)
     pairs = seen * (W * np.square(g - mean[:, None]).mean(2)).sum(1)
-    return errors, pairs, seen, mean
+    pair_weight = (seen**2 - np.square(W).sum(1)) / 2
+    return np.c_[errors, pairs], np.c_[seen, pair_weight], mean
 
-# %% ../../nbs/1_core/08_member_weights.ipynb #668d79d7
+# %% ../../nbs/1_core/08_member_weights.ipynb #1b3c6e1f
 def _fold_sums(record: Record, folds: Ints) -> tuple[Floats, Floats]:
     """Pair sums for the errors, and for the distances, without each fold."""
     size, total = record.n_members, record.n_members * record.n_kinds
@@ -125,21 +128,28 @@ def _cross_fit(
         _terms(members, residuals, omega[folds[rows, None], members])
         for rows, members, residuals in record.pieces()
     ]
-    errors, pairs, seen, mean = map(np.concatenate, zip(*parts, strict=True))
+    sums, seen, mean = map(np.concatenate, zip(*parts, strict=True))
     K, count = record.n_members, record.count
     m, lent = np.maximum(count, 1), None
+    odds = np.c_[K / m, K * (K - 1) / (m * np.maximum(m - 1, 1))]
+    sums, seen = odds * sums, odds * seen
+    pair_weight = (1 - np.square(omega.sum(2)).sum(1)) / 2
+    surplus = seen - np.c_[np.ones(len(m)), pair_weight[folds]]
+    total = record.weight @ seen
+    rate = record.weight @ sums / np.where(total > 1e-12, total, np.inf)
+    errors, pairs = (sums - rate * surplus).T
     # Restate (1) in terms of r̄² and s², which estimate_error takes.
-    spread = K * K * pairs / (m * np.maximum(m - 1, 1))
+    spread = pairs * K / max(K - 1, 1)
     if record.unlabeled is not None and K > 1:
         lent = _unlabeled_ambiguity(record.unlabeled, omega) * K / (K - 1)
         spread, count = 0 * spread, np.minimum(count, 1)
-    squared_mean = K / m * errors - spread * (1 - 1 / m)
+    squared_mean = errors - spread * (1 - 1 / m)
     estimate = estimate_error(
         squared_mean, spread, count, K, record.weight, record.units, lent
     )
-    return replace(estimate, spread=nan), mean, seen / m
+    return replace(estimate, spread=nan), mean, seen[:, 0]
 
-# %% ../../nbs/1_core/08_member_weights.ipynb #708cb813
+# %% ../../nbs/1_core/08_member_weights.ipynb #4255c9cb
 @dataclass(frozen=True, eq=False)
 class MemberWeights:
     """KV 14's weights, and what cross-fitting says of them."""
@@ -154,8 +164,9 @@ class MemberWeights:
 def weigh_members(record: Record, folds: Ints) -> MemberWeights:
     """A weight for every member, from its own held-out error (KV 14)."""
     size = record.n_members
+    extra = 50 * record.weight.mean() if record.unlabeled is None else 0
     measured = [
-        _errors_and_distances(labeled, any_rows, size)
+        _errors_and_distances(labeled, any_rows, size, extra)
         for labeled, any_rows in zip(*_fold_sums(record, folds), strict=True)
     ]
     omega = np.array([_literal_weights(*pair) for pair in measured])
