@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-browser test-install lab docs export lint
+.PHONY: run test test-browser test-install bench lab docs export lint
 
 run: .venv/has-run
 	$(BIN)/python -m ensemble_lit $(ARGS)
@@ -20,6 +20,10 @@ test-install: .venv/has-dev
 # Needs quarto and npm on PATH. ARGS="index 1_core" builds only those pages.
 docs: .venv/has-dev
 	$(BIN)/python -m tools.site $(ARGS)
+
+# ARGS="ridge survey" runs only those. Keep the machine otherwise idle.
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lab: .venv/has-dev
 	$(BIN)/jupyter lab --notebook-dir=nbs $(ARGS)

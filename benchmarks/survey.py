@@ -1,0 +1,203 @@
+"""Every public call, small and large, beside a peer or a floor."""
+
+from functools import partial
+from io import BytesIO
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.ensemble import BaggingClassifier, BaggingRegressor
+from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+from sklearn.neural_network import MLPRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import ensemble_lit as el
+from benchmarks.datasets import synthetic
+from benchmarks.timing import peak_megabytes, print_table, race
+from ensemble_lit import figures
+from ensemble_lit.figures.style import new_figure
+
+SHALLOW = {"max_depth": 6, "max_features": 4}
+BAGGED = {"max_samples": 0.8, "bootstrap": False}
+
+
+def empty_plot():
+    figure = new_figure()
+    figure.subplots().plot([0, 1])
+    return figure
+
+
+def saved(plot, *arguments):
+    return lambda: plot(*arguments).savefig(BytesIO(), format="png")
+
+
+def on_tables(n, container):
+    """name: (the call, what it is compared with, that comparison)."""
+    table, y = synthetic(n, 20, container)
+    values = np.asarray(table)
+    errors = np.square(values - y[:, None]).mean(0)
+    blended, plot = el.blend(table, y), saved(empty_plot)
+    rng = np.random.default_rng(0)
+
+    def textbook():
+        mean = values.mean(1, keepdims=True)
+        return [np.square(values - m).mean(0) for m in (y[:, None], mean)]
+
+    def gram():
+        return values.T @ values
+
+    stacker = partial(LinearRegression(positive=True).fit, table, y)
+    return {
+        "decompose": (partial(el.decompose, table, y), "bare NumPy", textbook),
+        "ambiguity": (
+            partial(el.ambiguity, table),
+            "`var`",
+            partial(values.var, 1),
+        ),
+        "holdout_masks": (
+            partial(el.holdout_masks, n, 20, 0.2),
+            "random masks",
+            lambda: rng.random((n, 20)) < 0.2,
+        ),
+        "optimal_weights": (
+            partial(el.optimal_weights, errors, table),
+            "FᵀF",
+            gram,
+        ),
+        "blend": (partial(el.blend, table, y), "one non-negative fit", stacker),
+        "Blend.predict": (
+            partial(blended.predict, table),
+            "one product",
+            lambda: table @ blended.weights,
+        ),
+        "report": (partial(figures.report, table, y), "bare NumPy", textbook),
+    } | {
+        name: (saved(getattr(figures, name), table, y), "an empty plot", plot)
+        for name in ("plot_ambiguity", "plot_correlation", "plot_size")
+    }
+
+
+def on_trees(n, container):
+    X, y = synthetic(n, 20, container)
+    tree, sorter = (
+        DecisionTreeRegressor(**SHALLOW),
+        DecisionTreeClassifier(**SHALLOW),
+    )
+    ours, peer = (
+        el.EnsembleRegressor(tree).fit(X, y),
+        BaggingRegressor(tree, **BAGGED).fit(X, y),
+    )
+    labels = np.digitize(y, [-0.5, 0.5])
+    classifier = el.EnsembleClassifier(sorter).fit(X, labels)
+    voter = BaggingClassifier(sorter, **BAGGED).fit(X, labels)
+    predict = "bagging's `predict`", partial(peer.predict, X)
+    resample = X[:200], y[:200], X, y
+    return {
+        "EnsembleRegressor.fit": (
+            partial(clone(ours).fit, X, y),
+            "bagging",
+            partial(peer.fit, X, y),
+        ),
+        "predict": (partial(ours.predict, X), *predict),
+        "predict_members": (partial(ours.predict_members, X), *predict),
+        "model.ambiguity": (partial(ours.ambiguity, X), *predict),
+        "predict_interval": (partial(ours.predict_interval, X), *predict),
+        "predict_interval, adaptive": (
+            partial(ours.predict_interval, X, adaptive=True),
+            *predict,
+        ),
+        "query, ambiguity": (
+            partial(ours.query, X, X[:30], 10, strategy="ambiguity"),
+            *predict,
+        ),
+        "query, cover": (partial(ours.query, X, X[:30], 10), *predict),
+        "error_at": (partial(ours.error_at, 100), *predict),
+        "EnsembleClassifier.fit": (
+            partial(classifier.fit, X, labels),
+            "bagging",
+            partial(voter.fit, X, labels),
+        ),
+        "predict_proba": (
+            partial(classifier.predict_proba, X),
+            "bagging",
+            partial(voter.predict_proba, X),
+        ),
+        "bias_variance": (
+            partial(el.bias_variance, ours, *resample, n_repeats=3),
+            "its fits and predictions",
+            lambda: [
+                clone(ours).fit(*resample[:2]).predict_members(X)
+                for _ in range(3)
+            ],
+        ),
+    }
+
+
+def on_fast_members(n, container):
+    X, y = synthetic(n, 20, container)
+    ridge, one = el.RidgeEnsemble(1.0).fit(X, y), Ridge().fit(X, y)
+    few = X[:400], y[:400]
+    networks = el.NetworkEnsemble(max_iter=5).fit(*few)
+    network = MLPRegressor((20,)).partial_fit(*few)
+    tuned = "one `RidgeCV`", partial(RidgeCV().fit, X, y)
+    return {
+        "RidgeEnsemble(alpha).fit": (
+            partial(ridge.fit, X, y),
+            "one `Ridge`",
+            partial(one.fit, X, y),
+        ),
+        "RidgeEnsemble().fit": (partial(el.RidgeEnsemble().fit, X, y), *tuned),
+        "RidgeEnsemble.predict": (
+            partial(ridge.predict, X),
+            "one `Ridge`",
+            partial(one.predict, X),
+        ),
+        "plan_ridge": (
+            lambda: el.plan_ridge(X, y).optimal_holdout(1.0, 10),
+            *tuned,
+        ),
+        "NetworkEnsemble.predict": (
+            partial(networks.predict, X),
+            "ten `MLPRegressor`s",
+            lambda: [network.predict(X) for _ in range(10)],
+        ),
+    }
+
+
+def rows(cases, containers, sizes):
+    """Times on arrays, and the worst ratio over all the containers."""
+    found, against, memory = {}, {}, {}
+    for n in sizes:
+        for container in containers:
+            for name, (call, against[name], peer) in cases(
+                n, container
+            ).items():
+                ours, theirs = race(call, peer, budget=0.1)
+                found.setdefault(name, []).append([1e3 * ours, ours / theirs])
+                if (n, container) == (sizes[-1], "array"):
+                    memory[name] = peak_megabytes(call)
+    for name, results in found.items():
+        small, large = np.reshape(results, (2, len(containers), 2))
+        cells = [(size[0, 0], size[:, 1].max()) for size in (small, large)]
+        yield f"`{name}`", against[name], *cells[0], *cells[1], memory[name]
+
+
+def main(sizes=(500, 100_000)):
+    header = [
+        "call",
+        "against",
+        *(h for n in sizes for h in (f"ms, {n:,} rows", "ratio")),
+        "MB",
+    ]
+    everything = "array", "DataFrame", "sparse"
+    groups = [
+        (on_tables, everything[:2]),
+        (on_trees, everything),
+        (on_fast_members, everything),
+    ]
+    print_table(
+        header, (row for group in groups for row in rows(*group, sizes))
+    )
+
+
+if __name__ == "__main__":
+    main()
