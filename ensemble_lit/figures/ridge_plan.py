@@ -59,7 +59,7 @@ def _layout(plan: RidgePlan, figure: Figure) -> Any:
     scale.set_label("error ÷ tuned ridge's")
     return axes
 
-# %% ../../nbs/4_figures/30_ridge_plan.ipynb #9c09de2e
+# %% ../../nbs/4_figures/30_ridge_plan.ipynb #4aa29236
 def _draw_surface(ax: Any, plan: RidgePlan, n_members: float) -> None:
     alphas, holdouts, ratio = error_surface(plan, n_members)
     ratio = ratio.clip(1, 100)
@@ -73,8 +73,8 @@ def _draw_surface(ax: Any, plan: RidgePlan, n_members: float) -> None:
 
 
 def _draw_cut(ax: Any, plan: RidgePlan, alpha: float, size: float) -> None:
-    holdouts = np.linspace(*ax.get_xlim(), 200)
-    errors = plan.error(alpha, holdouts, [[1], [size]])
+    holdouts = np.linspace(0, ax.get_xlim()[1], 200)
+    errors = plan.error(alpha, holdouts, np.array([[1], [size]]))
     tuned = plan.error(plan.best_alpha, 0, 1)
     ax.plot(holdouts, errors[0], label="one member", **MEMBERS)
     ax.plot(holdouts, errors[1], label="ensemble", **ENSEMBLE)

@@ -113,7 +113,7 @@ def _plan(data: TrainingSet, design: Design) -> RidgePlan | None:
             return plan_design(design, data.units)
     return None
 
-# %% ../../nbs/3_models/15_ridge.ipynb #b1052871
+# %% ../../nbs/3_models/15_ridge.ipynb #85b672e2
 class RidgeEnsemble(BaseRegressor):
     """A cross-validation ensemble of ridge regressions (SK, section 3).
 
@@ -214,7 +214,9 @@ class RidgeEnsemble(BaseRegressor):
         design, self.alphas_ = self._problem(data)
         fits, self.solvers_ = fit_members(design, holdouts, self.alphas_)
         fits = fits.swapaxes(0, 1)  # (members, kinds, outputs, 1 + inputs)
-        self._slopes = np.ascontiguousarray(fits[..., 1:])
+        # Stored input by input, which is how a sparse product reads them.
+        by_input = np.moveaxis(fits[..., 1:], -1, 0).copy()
+        self._slopes = np.moveaxis(by_input, 0, -1)
         shift = np.einsum("kaqp,p->kaq", self._slopes, design.x_origin)
         self._levels = fits[..., 0] + design.y_origin - shift
         return partial(_held_out, data.X, holdouts, self._slopes, self._levels)

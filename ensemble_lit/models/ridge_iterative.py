@@ -118,13 +118,13 @@ def _inverse_guide(
     inverse = dpotri(factor, lower=1, overwrite_c=1)[0]
     return lambda r: dsymm(1.0, inverse, r.T, side=1, lower=1).T
 
-# %% ../../nbs/3_models/13_ridge_iterative.ipynb #52146907
+# %% ../../nbs/3_models/13_ridge_iterative.ipynb #99233ccf
 def solve_by_descent(
     design: Design, holdouts: Holdouts, alphas: Floats
 ) -> Fits:
     """Run conjugate gradients for all the members at once."""
     fits, (n, p, q) = no_fits(design, holdouts, alphas), design.shape
-    trains = 1.0 - holdouts.patterns
+    trains = (~holdouts.patterns).astype(np.float64)
     if design.is_sparse:
         make_guide = partial(_diagonal_guide, design)
         limits, width = (min(100 + 10 * min(n, p), 5000), 1e-14), n + p

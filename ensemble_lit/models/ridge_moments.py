@@ -139,7 +139,7 @@ def _solve_packed(lines: Floats, sides: Floats, width: int) -> None:
         if dposv(matrix, side.T, lower=1, overwrite_b=1)[2]:
             side[:] = np.nan
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #df1ec243
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #913c5821
 def solve_by_moments(
     design: Design, holdouts: Holdouts, alphas: Floats
 ) -> Fits:
@@ -160,7 +160,7 @@ def solve_by_moments(
             _solve_packed(lines, sides, width)
             growth = np.square(sides[:, q:] * lengths).sum(2).mean(1) ** 0.5
             fits.values[a, part] = sides[:, :q]
-            fits.trusted[a, part] = growth < 1e6
+            fits.trusted[a, part] = growth < 1e7
         del lines, whole
     return fits
 

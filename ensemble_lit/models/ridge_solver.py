@@ -31,14 +31,14 @@ from ..theory.spectrum import can_triangulate
 # %% ../../nbs/3_models/14_ridge_solver.ipynb #a38c361a
 Solver: TypeAlias = Callable[[Design, Holdouts, Floats], Fits]
 
-# %% ../../nbs/3_models/14_ridge_solver.ipynb #5d987942
+# %% ../../nbs/3_models/14_ridge_solver.ipynb #16c5628a
 def _descent_cost(
     design: Design, columns: int, n_alphas: int, c: float
 ) -> float:
     n, p, _ = design.shape
     if design.is_sparse:
         step = 50.0 * design.X.nnz + 300 * (n + p)
-        return 200 * n_alphas * (columns * step + 1e7)
+        return float(200 * n_alphas * (columns * step + 1e7))
     rate = np.sqrt(max(c, 0.01) * p / ((1 - c) * n))
     if n * (1 - c) < 1.5 * p or rate > 0.7:
         return np.inf

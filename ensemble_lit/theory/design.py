@@ -34,13 +34,14 @@ def product(left: Any, right: Any) -> Floats:
         result = dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b).T
     return result
 
-# %% ../../nbs/2_theory/10_design.ipynb #7261acf4
+# %% ../../nbs/2_theory/10_design.ipynb #aff39b4c
 def _nearby_origin(values: Any) -> Floats:
     sample = values[:: max(1, values.shape[0] // 16)]
     first = np.asarray(sample[0], dtype=np.float64)
     away = sample - first
     origin: Floats = first + away.mean(0)
-    return origin * (abs(origin) > np.ptp(away, axis=0)).any()
+    origin *= (abs(origin) > np.ptp(away, axis=0)).any()
+    return origin
 
 
 def _shift_sparse(X: Any, intercept: bool) -> tuple[Any, Floats]:

@@ -73,13 +73,14 @@ def _inflation(slope: Floats, holdout: Floats, size: Floats, n: int) -> Floats:
     inflation: Floats = (alone / size + (1 - 1 / size) * pair) / (n * slope)
     return inflation
 
-# %% ../../nbs/2_theory/09_planner.ipynb #d5c0e8b7
+# %% ../../nbs/2_theory/09_planner.ipynb #0a93bde1
 def _look_up(table: Floats, alpha: Floats, held: Floats) -> Floats:
     """A table of log(L, kappa, slope, error) at L = alpha + held * kappa."""
     penalty, kappa = np.exp(table[:2])
 
     def excess(line: Ints) -> Floats:
-        return (alpha + held * kappa.take(line)) / penalty.take(line)
+        ratio: Floats = (alpha + held * kappa.take(line)) / penalty.take(line)
+        return ratio
 
     line, width = np.zeros(alpha.shape, dtype=np.intp), len(penalty) - 1
     while width > 1:
