@@ -102,6 +102,7 @@ def test_only_documented_functions_lose_their_parameter_lists():
     code = 'def f(a):\n    """Do.\n\n    Parameters\n    ----\n    a\n    """'
     assert shorten_docstrings(code, ["f"]) == 'def f(a):\n    """Do."""'
     assert shorten_docstrings(code, ["g"]) == code
+    assert "Parameters" not in shorten_docstrings(f"def g(): 1\n{code}", ["f"])
 
 
 def test_a_missing_quarto_is_named(monkeypatch):

@@ -20,7 +20,8 @@ from tools.site.sliders import explorer_markdown
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SECTIONS = re.compile(
-    r'^(?P<head>(?:def|class) (?P<name>\w+)(?:(?!""").)*?"""(?:(?!""").)*?)'
+    r"^(?P<head>(?:def|class) (?P<name>\w+)"
+    r'(?:(?!"""|^def |^class ).)*?"""(?:(?!""").)*?)'
     r'\n\n +\w+\n +-{4,}\n.*?"""',
     re.DOTALL | re.MULTILINE,
 )
@@ -93,7 +94,11 @@ def notebook_page(
     linker = Linker(chapter.source, tags(chapter))
     first = notebook.cells[0]
     first.source = first.source[chapter.heading.end() :]
-    fields = {"title": chapter.title, "subtitle": linker(chapter.summary)}
+    title, summary = chapter.title, chapter.summary
+    # Readers look for the papers' figures by number in the sidebar.
+    if figure := re.fullmatch(r"((?:SK|KV) figure \d): (.)(.*)", summary):
+        title, summary = f"{figure[1]}: {title}", figure[2].upper() + figure[3]
+    fields = {"title": title, "subtitle": linker(summary)}
     cells = [new_raw_cell(front_matter(**fields, order=order))]
     for cell in folded(notebook.cells):
         if cell.cell_type == "markdown":
