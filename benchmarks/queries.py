@@ -14,6 +14,7 @@ from sklearn.datasets import make_friedman1
 from benchmarks.datasets import NAMES, load
 from benchmarks.timing import peak_megabytes, print_table, race
 from ensemble_lit import EnsembleRegressor, NetworkEnsemble
+from ensemble_lit.figures.active_learning import learn_wave
 
 STRATEGIES = ["ambiguity", "cover"]
 
@@ -80,9 +81,14 @@ def wave_run(model, seed: int) -> list[float]:
 
 
 def wave_rows(n_runs: int):
+    kv = [
+        learn_wave(rule, n_runs, 300, np.random.default_rng(0)).errors[:, 39]
+        for rule in ["passive", *STRATEGIES]
+    ]
+    yield "KV's networks", *ratios(np.transpose(kv))[1]
     for name, model in [
         ("trees", EnsembleRegressor()),
-        ("networks", NetworkEnsemble(n_members=5)),
+        ("default networks", NetworkEnsemble(n_members=5)),
     ]:
         runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
         yield name, *ratios(np.array(runs))[1]
