@@ -72,6 +72,8 @@ def test_the_lowest_versions_pass_the_tests(wheel, tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     pins = [each.replace(">=", "==") for each in project["dependencies"]]
     assert all("==" in pin for pin in pins)
+    # The lowest matplotlib and scikit-learn do not suit the newest of these.
+    pins += ["pyparsing<3.3", "polars<2"]
     python = install(tmp_path, "--prefer-binary", f"{wheel}[dev]", *pins)
     check_main_command(python, tmp_path)
     run(python, "-m", "pytest", "-q", "-n", "auto", "tests", cwd=ROOT)
