@@ -19,6 +19,7 @@ from tools.site.links import Linker, tags
 from tools.site.sliders import explorer_markdown
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+SHORTCUT = new_markdown_cell("[Skip to the figure and its sliders](#sliders)")
 SECTIONS = re.compile(
     r"^(?P<head>(?:def|class) (?P<name>\w+)"
     r'(?:(?!"""|^def |^class ).)*?"""(?:(?!""").)*?)'
@@ -45,6 +46,10 @@ def shorten_docstrings(code: str, documented: Collection[str]) -> str:
 
 def _markdown(text: str) -> NotebookNode:
     return new_output("display_data", {"text/markdown": text})
+
+
+def _is_live(cell: NotebookNode) -> bool:
+    return any(MIME in output.get("data", {}) for output in cell.outputs)
 
 
 def _outputs(cell: NotebookNode, chosen: dict[str, Any]) -> Iterator[Any]:
@@ -104,6 +109,9 @@ def notebook_page(
         if cell.cell_type == "markdown":
             cells.append(new_markdown_cell(linker(cell.source)))
             continue
+        if chapter.module and _is_live(cell) and SHORTCUT not in cells:
+            cells.insert(1, SHORTCUT)
+            cells.append(new_markdown_cell("::: {#sliders}\n:::"))
         if "assert" in cell.source:
             cells.append(new_markdown_cell(f"::: {{#check-{cell.id}}}\n:::"))
         cell.source = shorten_docstrings(cell.source, documented)
