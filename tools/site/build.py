@@ -63,8 +63,10 @@ def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
     _empty(STAGE)
     shutil.copy(ROOT / "_quarto.yml", STAGE)
     shutil.copytree(Path(__file__).with_name("assets"), STAGE / "assets")
-    markdown = shutil.ignore_patterns("*.md", "*.toml")
-    shutil.copytree(ROOT / "docs", STAGE / "docs", ignore=markdown)
+    # Quarto fails on a sidebar folder that has no page in it.
+    if any(page.parent.name == "docs" for page in pages):
+        markdown = shutil.ignore_patterns("*.md", "*.toml")
+        shutil.copytree(ROOT / "docs", STAGE / "docs", ignore=markdown)
     shutil.copytree(EXECUTED, STAGE, dirs_exist_ok=True)
     for order, chapter in enumerate(chosen, 1):
         names = [
