@@ -1,1 +1,1 @@
-"""Measurements of speed and accuracy. Run one as `python -m benchmarks.NAME`."""
+"""Speed and accuracy beside peers; `make bench` runs them all."""

@@ -1,6 +1,7 @@
 """`blend` against greedy ensemble selection, on out-of-fold tables."""
 
 import numpy as np
+from scipy.stats import gmean
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
@@ -8,7 +9,7 @@ from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.datasets import NAMES, load, splits
-from benchmarks.learners import geometric_mean, scaled
+from benchmarks.learners import scaled
 from benchmarks.timing import print_table
 from ensemble_lit import blend
 from tools.notebooks import definition
@@ -45,7 +46,7 @@ def main(n_splits=10):
     print_table(
         ["method", "test error ÷ best model's", "reported ÷ test error"],
         [
-            [name, geometric_mean(error / best), geometric_mean(claim / error)]
+            [name, gmean(error / best), gmean(claim / error)]
             for name, error, claim in [
                 ("blend", ours, reported),
                 ("greedy selection", greedy, believed),

@@ -1,6 +1,7 @@
 """Is `error_` the test error? Repeated splits of real sets."""
 
 import numpy as np
+from scipy.stats import sem
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -30,32 +31,49 @@ def trial(model, X, y, X_test, y_test):
     return model.error_, model.error_se_, model.oob_error_, truth
 
 
-def summary(ensemble, learner, names, n_splits):
-    runs = np.array(
+def one_set(ensemble, learner, name, n_splits):
+    X, y = load(name)
+    # Small sets have noisy errors, and need more splits.
+    parts = splits(X, y, n_splits * max(1, 2000 // len(y)))
+    estimate, se, out_of_bag, truth = np.transpose(
         [
-            [
-                trial(ensemble(learner, random_state=seed), *parts)
-                for seed, parts in enumerate(splits(*load(name), n_splits))
-            ]
-            for name in names
+            trial(ensemble(learner, random_state=i), *p)
+            for i, p in enumerate(parts)
         ]
     )
-    estimate, se, out_of_bag, truth = runs.transpose(2, 0, 1)
-    ratios = estimate.mean(1) / truth.mean(1)
-    worst = abs(ratios - 1).argmax()
     # A test set is noisy too, so the mean over splits stands for the truth.
-    target = truth.mean(1, keepdims=True)
+    target = truth.mean()
+    return (
+        estimate.mean() / target - 1,
+        sem(estimate - truth) / target,
+        out_of_bag.mean() / target - 1,
+        np.mean(abs(estimate - target) < 2 * se),
+        np.mean(abs(np.log(estimate / target)) < 3 * se / estimate),
+    )
+
+
+def summary(ensemble, learner, names, n_splits):
+    found = [one_set(ensemble, learner, name, n_splits) for name in names]
+    gap, gap_se, out_of_bag, narrow, wide = np.transpose(found)
+    worst = abs(gap).argmax()
     return [
-        f"{np.median(abs(ratios - 1)):.1%}",
-        f"{ratios[worst] - 1:+.1%} ({names[worst]})",
-        f"{np.median(out_of_bag.mean(1) / truth.mean(1)) - 1:+.1%}",
-        f"{np.mean(abs(estimate - target) < 2 * se):.0%}",
+        f"{np.median(abs(gap)):.1%}",
+        f"{gap[worst]:+.1%} ± {gap_se[worst]:.1%} ({names[worst]})",
+        f"{np.median(out_of_bag):+.1%}",
+        f"{narrow.mean():.0%}",
+        f"{wide.mean():.0%}",
     ]
 
 
 def main(n_splits=30):
     regressors = {k: KINDS[k] for k in ("tree", "ridge", "neighbours")}
-    header = ["median gap", "worst gap", "out of bag", "within 2 SE"]
+    header = [
+        "median gap",
+        "worst gap",
+        "out of bag",
+        "±2 SE covers",
+        "exp(±3 SE/error) covers",
+    ]
     for title, ensemble, learners, names in [
         ("regressor", EnsembleRegressor, regressors, NAMES),
         ("classifier", EnsembleClassifier, CLASSIFIERS, CLASS_NAMES),

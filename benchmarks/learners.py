@@ -1,6 +1,5 @@
 """The untuned learners that the accuracy benchmarks mix."""
 
-import numpy as np
 from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -19,7 +18,3 @@ KINDS = {
     "neighbours": scaled(KNeighborsRegressor()),
     "svr": scaled(SVR()),
 }
-
-
-def geometric_mean(values):
-    return float(np.exp(np.log(values).mean()))

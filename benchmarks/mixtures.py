@@ -1,12 +1,13 @@
 """Do learned weights help? Four untuned kinds, on repeated real splits."""
 
 import numpy as np
+from scipy.stats import gmean
 from sklearn.ensemble import StackingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
 from benchmarks.datasets import NAMES, load, splits
-from benchmarks.learners import KINDS, geometric_mean
+from benchmarks.learners import KINDS
 from benchmarks.timing import print_table
 from ensemble_lit import EnsembleRegressor
 
@@ -36,7 +37,7 @@ def ratios(name, n_splits, standardise):
 def summary(n_splits, standardise):
     table = np.array([ratios(name, n_splits, standardise) for name in NAMES])
     return [
-        f"{geometric_mean(column):.3f} (at most {column.max():.3f}, "
+        f"{gmean(column):.3f} (at most {column.max():.3f}, "
         f"{NAMES[column.argmax()]})"
         for column in table.T
     ]

@@ -288,7 +288,7 @@ def test_defaults_on_real_data_are_accurate_and_honest():
         "diabetes",
         "concrete",
         "auto",
-        "carseats",
+        "schools",
         "college",
         "quakes",
         "wage",

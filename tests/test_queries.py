@@ -98,7 +98,7 @@ def test_raw_frames(library, strategy):
     else:
         frame = pl.DataFrame(columns)
     encode = make_column_transformer(
-        (OneHotEncoder(handle_unknown="ignore"), ["town"]),
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), ["town"]),
         ("passthrough", ["size"]),
         sparse_threshold=0,
     )

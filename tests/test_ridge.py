@@ -267,7 +267,9 @@ def test_the_default_grid_follows_the_scale(shape):
     assert_allclose(scaled.predict(1e5 * X + 7), plain.predict(X), rtol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["meats", "permeability", "hitters", "credit"])
+@pytest.mark.parametrize(
+    "name", ["meats", "permeability", "hitters", "salaries"]
+)
 def test_the_default_is_near_tuned_ridge(name):
     X, y = load(name)
     errors, fold = np.zeros(2), np.arange(len(y)) % 5

@@ -163,13 +163,16 @@ class Assessment:
     kind_matrix: Floats  # (kinds, kinds): errors of each kind's own mean
     sample: tuple[Ints, Floats, Floats]  # members, residuals, rows' weights
 
-# %% ../../nbs/1_core/15_assessment.ipynb #f88bd503
+# %% ../../nbs/1_core/15_assessment.ipynb #65bfa749
 def _misses(
     record: Record, residuals: Floats, ambiguity: Floats, weight: Floats
 ) -> Misses:
     used = slice(None) if weight.all() else weight > 0
     n_units = effective_units(weight, record.units)
-    return Misses(abs(residuals[used]), ambiguity[used], weight[used], n_units)
+    doubt = 1 / max(record.count.mean(), 1) - 1 / record.n_members
+    return Misses(
+        abs(residuals[used]), ambiguity[used], weight[used], n_units, doubt
+    )
 
 
 def _check_distances_are_known(record: Record) -> None:

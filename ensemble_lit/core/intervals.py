@@ -31,7 +31,7 @@ def half_width(
     level = rank / n_units
     return np.quantile(misses, level, 0, method="inverted_cdf", weights=weights)
 
-# %% ../../nbs/1_core/14_intervals.ipynb #27adf397
+# %% ../../nbs/1_core/14_intervals.ipynb #90ac3c08
 def stretch(ambiguity: Floats, typical: float) -> Floats:
     """Equation (2), as a column."""
     return np.sqrt(1 + ambiguity / (typical or np.inf))[:, None]
@@ -45,6 +45,7 @@ class Misses:
     ambiguity: Floats  # (rows,); NaN where one member held out the row
     weight: Floats  # (rows,)
     n_units: float
+    doubt: float  # 1/m - 1/K
 
     def half_width(self, coverage: float, adaptive: bool) -> Floats:
         """For each output; if `adaptive`, in units of equation (2)."""
@@ -54,6 +55,6 @@ class Misses:
             if known.any():
                 weight = self.weight[known]
                 typical = np.average(self.ambiguity[known], weights=weight)
-            filled = np.where(known, self.ambiguity, typical)
-            size = size / stretch(filled, typical)
+            own = self.ambiguity + self.doubt * (typical - self.ambiguity)
+            size = size / stretch(np.where(known, own, typical), typical)
         return half_width(size, self.weight, self.n_units, coverage)
