@@ -72,7 +72,7 @@ def main(n_splits=30):
         "worst gap",
         "out of bag",
         "±2 SE covers",
-        "exp(±3 SE/error) covers",
+        "wide range covers",
     ]
     for title, ensemble, learners, names in [
         ("regressor", EnsembleRegressor, regressors, NAMES),

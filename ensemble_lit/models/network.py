@@ -25,13 +25,14 @@ from .base import BaseRegressor, HeldOut
 from .training import Recipe, train_networks
 from .training_set import TrainingSet
 
-# %% ../../nbs/3_models/23_network.ipynb #7683ec88
+# %% ../../nbs/3_models/23_network.ipynb #a96ecf97
 def _default_rate(widths: Sequence[int]) -> float:
-    return min(0.02, 3 / max(widths))
+    brisk = 0.1 / widths[0] if len(widths) == 2 else 0
+    return min(max(0.02, brisk), 3 / max(widths))
 
-# %% ../../nbs/3_models/23_network.ipynb #0a8660c6
+# %% ../../nbs/3_models/23_network.ipynb #c973a2ff
 def _default_decay(n_features: int, n_batches: int) -> float:
-    return min(0.2 * n_features, 3) / n_batches
+    return min(0.2 * (n_features - 1), 3) / n_batches
 
 # %% ../../nbs/3_models/23_network.ipynb #19a0b831
 def _check_real(value: Any, name: str, *, zero: bool) -> float:
@@ -95,7 +96,7 @@ def _dense_inputs(model: Any, X: Any, reset: bool) -> Floats:
         X = X.toarray()
     return np.asarray(X)
 
-# %% ../../nbs/3_models/23_network.ipynb #0004eab9
+# %% ../../nbs/3_models/23_network.ipynb #530df886
 class NetworkEnsemble(BaseRegressor):
     """A cross-validation ensemble of neural networks (KV section 3).
 
@@ -111,14 +112,16 @@ class NetworkEnsemble(BaseRegressor):
         "tanh", predictions stay bounded on inputs far from the training rows.
     alpha
         Weight decay, as in `MLPRegressor` on standardised data. "auto" is 0.2
-        for each feature, 3 at most, divided by the batches in an epoch. Lower
-        it for data with little noise. Sample weights are scaled to average 1.
+        for each feature after the first, 3 at most, divided by the batches in
+        an epoch. Lower it for data with little noise. Sample weights are
+        scaled to average 1.
     max_iter
         Epochs. There is no early stopping; lower it for very many rows.
     learning_rate_init
         Adam's rate, which falls to zero over the last fifth of training.
-        "auto" is 0.02, or 3 / the widest layer (X included) if that is less.
-        If training diverges, `fit` raises ValueError.
+        "auto" is 0.02, or 0.1 / n_features if that is more and there is one
+        hidden layer; but at most 3 / the widest layer, X included. If training
+        diverges, `fit` raises ValueError.
     batch_size
         The most rows in a step. "auto" is 200.
     n_members
