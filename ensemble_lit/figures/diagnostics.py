@@ -44,7 +44,7 @@ def _canvas(ax: Axes | None, size: tuple[float, float]) -> Iterator[Axes]:
 def _short(name: str) -> str:
     return name if len(name) <= 24 else name[:23] + "…"
 
-# %% ../../nbs/4_figures/41_diagnostics.ipynb #9634f1b3
+# %% ../../nbs/4_figures/41_diagnostics.ipynb #19ef34d8
 def plot_ambiguity(
     source: Any,
     y: ArrayLike | None = None,
@@ -59,19 +59,24 @@ def plot_ambiguity(
     found = report(source, y, **options)
     a, errors = found.ambiguities, found.errors
     with _canvas(ax, (6, 3.8)) as ax:
-        level = found.weights @ (errors - a)
         ends = np.array([0, 1.15 * a.max()])
-        ax.plot(ends, level + ends, label="break-even (KV 12)", **REFERENCE)
-        ax.plot(0, level, "k*", ms=11, label="ensemble")
+        ax.plot(
+            ends, found.error + ends, label="break-even (KV 12)", **REFERENCE
+        )
+        ax.plot(0, found.error, "k*", ms=11, label="ensemble")
         area = 12 + 150 * found.weights / found.weights.max()
         ax.scatter(a, errors, area, BLUE, alpha=0.75, linewidths=0)
         for name, *point in zip(found.names, a, errors, strict=True):
             if len(a) <= _MOST_NAMES:
-                where = point[0], point[1]
+                # Keep the label on the side away from the line.
+                side = 1 if point[1] - point[0] < found.error else -1
+                where, shift = (point[0], point[1]), (6 * side, -9 * side)
                 ax.annotate(
                     _short(name),
                     where,
-                    (6, -11),
+                    shift,
+                    ha="left" if side > 0 else "right",
+                    va="center",
                     textcoords="offset points",
                     **_PLAIN,
                 )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['change_if_dropped', 'Report', 'report']
 
-# %% ../../nbs/4_figures/40_report.ipynb #c623e974
+# %% ../../nbs/4_figures/40_report.ipynb #6545a182
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from ..core.assessment import reconcile
 from ..core.blending import model_names
 from ..core.decomposition import decompose
 from ensemble_lit.core.inputs import (
@@ -127,7 +128,7 @@ class Report:
     def _repr_html_(self) -> str:
         return _as_html(*self._cells())
 
-# %% ../../nbs/4_figures/40_report.ipynb #8e70a0d1
+# %% ../../nbs/4_figures/40_report.ipynb #8fe8ba07
 def _unit_diagonal(products: Floats, squares: Floats) -> Floats:
     size = np.sqrt(squares) * np.sqrt(squares.T)
     ratio: Floats = products / np.where(size > 0, size, nan)
@@ -195,7 +196,9 @@ def _of_model(model: BaseEnsemble, by_member: bool) -> Report:
         correlation = partial(_unit_diagonal, M, M.diagonal()[:, None])
     return Report(
         names,
-        *columns,
+        columns[0],
+        reconcile(parts.error, *columns).member_errors,
+        columns[2],
         change_if_dropped(*columns),
         parts.error,
         found.estimate.standard_error,

@@ -88,7 +88,7 @@ def _all_or_nothing(model: object) -> Iterator[None]:
         model.__dict__ = before
         raise
 
-# %% ../../nbs/3_models/03_base.ipynb #a4a7590b
+# %% ../../nbs/3_models/03_base.ipynb #ec560205
 MAX_MEMBERS = 100_000
 
 
@@ -106,7 +106,8 @@ def _check_settings(model: _Members) -> None:
     ):
         raise ValueError(
             'weights must be "auto", "uniform" or "member"; got '
-            f"{model.weights!r}. To try fixed weights, pass them to decompose."
+            f"{model.weights!r}. For weights of your own, fit with "
+            '"uniform" and use predict_members(X) @ weights.'
         )
     if not (isinstance(model.holdout, str) and model.holdout == "auto"):
         check_holdout(0 if model.holdout is None else model.holdout)

@@ -29,7 +29,7 @@ from ensemble_lit.models.members import (
 )
 from .training_set import TrainingSet, count_rows, take_rows
 
-# %% ../../nbs/3_models/05_kinds.ipynb #beeecc11
+# %% ../../nbs/3_models/05_kinds.ipynb #d5ae5932
 def _named(estimator: Any) -> dict[str, Any]:
     """The well-formed pairs of a list; `fit` complains of any others."""
     pairs = estimator if isinstance(estimator, list | tuple) else []
@@ -57,7 +57,7 @@ def _check_kinds(estimator: Any) -> dict[str, Any]:
     raise ValueError(
         "estimator must be an estimator instance, or a list of (name, "
         'estimator) pairs whose names are distinct and free of "__"; got '
-        f"{estimator!r}."
+        f"{estimator!r}. To drop a kind, leave it out of the list."
     )
 
 # %% ../../nbs/3_models/05_kinds.ipynb #fcb9199b

@@ -63,7 +63,7 @@ def weight_argument(estimator: Any, name: str) -> str:
         ".fit has no such argument. Leave out the weights, or that member."
     )
 
-# %% ../../nbs/3_models/04_members.ipynb #af5ce92b
+# %% ../../nbs/3_models/04_members.ipynb #ee82fde1
 @contextmanager
 def blame(name: str, k: int) -> Iterator[None]:
     """Put a member's name on whatever goes wrong inside."""
@@ -75,6 +75,8 @@ def blame(name: str, k: int) -> Iterator[None]:
             error.args = (f"{label}: {error.args[0]}",)
         else:
             error.add_note(label)
+        if "could not convert string" in str(error):
+            error.add_note("Make the member a pipeline that encodes strings.")
         raise
 
 

@@ -19,7 +19,7 @@ from .kinds import LearnerEnsemble
 from .members import Predict, check_answer
 from .training_set import TrainingSet
 
-# %% ../../nbs/3_models/06_regressor.ipynb #a48ce904
+# %% ../../nbs/3_models/06_regressor.ipynb #b86e43ca
 def _predict_values(member: Any, X: Any) -> Floats:
     return check_answer(member.predict(X))
 
@@ -45,7 +45,8 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
     weights
         "auto" learns a weight for each kind and, if there are several, one
         slope and intercept. "uniform" is the plain mean. "member" is KV 14,
-        a weight for each member, which over-fits small data.
+        a weight for each member, which over-fits small data. With nothing held
+        out there is nothing to learn from, and weights stay uniform.
     n_jobs
         Members to train at once, through joblib.
     random_state
