@@ -7,23 +7,33 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 
+def _turn(rival: Callable[[], object], length: float) -> list[float]:
+    """The seconds of each call, over at least `length` seconds."""
+    times = [0.0]
+    while sum(times) <= length:
+        start = time.perf_counter()
+        rival()
+        times.append(time.perf_counter() - start)
+    return times[1:]
+
+
 def race(*rivals: Callable[[], object], budget: float = 2.0) -> list[float]:
     """Each rival's median seconds, taking turns for about `budget` seconds.
 
     The first round warms caches and is dropped. Three more always run, unless
-    a round takes over five budgets; then one does.
+    a round takes over five budgets; then one does. A quick rival repeats within
+    its turn, since the last one's idle threads spin for a while and slow it.
     """
-    rounds: list[list[float]] = []
+    rounds: list[list[list[float]]] = []
     while True:
-        rounds.append([])
-        for rival in rivals:
-            start = time.perf_counter()
-            rival()
-            rounds[-1].append(time.perf_counter() - start)
+        rounds.append(
+            [_turn(rival, budget / 4 / len(rivals)) for rival in rivals]
+        )
         kept = rounds[1:]
-        spent = sum(map(sum, kept))
+        spent = sum(sum(turn) for turns in kept for turn in turns)
         if spent > (budget if len(kept) >= 3 else 5 * budget):
-            return [float(t) for t in np.median(kept, axis=0)]
+            by_rival = zip(*kept, strict=True)
+            return [float(np.median(np.hstack(turns))) for turns in by_rival]
 
 
 def peak_megabytes(work: Callable[[], object]) -> float:

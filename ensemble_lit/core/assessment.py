@@ -56,7 +56,7 @@ def _read_rows(
     distances *= (members >= 0)[:, :, None]
     return centre, _dot(mixed, mixed).sum((1, 2)), distances
 
-# %% ../../nbs/1_core/11_assessment.ipynb #1b8eb845
+# %% ../../nbs/1_core/11_assessment.ipynb #d33c6008
 @dataclass(frozen=True, eq=False)
 class _Reading:
     residuals: Floats  # (rows, outputs)
@@ -67,9 +67,8 @@ class _Reading:
     sample: tuple[Ints, Floats, Floats]
 
 
-def _member_sums(members: Ints, values: Floats, size: int) -> Floats:
-    """Add up (rows, m, kinds) by kind and member, leaving out the padding."""
-    index = members.ravel() + 1
+def _member_sums(index: Ints, values: Floats, size: int) -> Floats:
+    """Add up (rows, m, kinds) by kind and by member + 1; 0 is the padding."""
     columns = values.reshape(len(index), -1).T
     return np.array([np.bincount(index, v, size + 1)[1:] for v in columns])
 
@@ -102,12 +101,14 @@ def _read(record: Record, folds: Ints, kinds: KindWeights) -> _Reading:
         mean[rows], spread[rows], distances = _read_rows(
             members, residuals, omega, count[rows], K
         )
-        ambiguity[rows] = np.einsum("nmj,nj->n", distances, omega)
+        ambiguity[rows] = (np.einsum("nmj->nj", distances) * omega).sum(1)
+        index = members.ravel() + 1
         for total, weight, values in zip(
             sums, weights, (_dot(residuals, residuals), distances), strict=True
         ):
-            values *= weight[rows, None, None]
-            total += _member_sums(members, values, K)
+            if (weight[rows] != 1).any():
+                values *= weight[rows, None, None]
+            total += _member_sums(index, values, K)
         kept = slice(-rows.start % stride, None, stride)
         piece = members, residuals, record.weight[rows]
         sample.append([part[kept].copy() for part in piece])

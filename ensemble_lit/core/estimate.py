@@ -13,15 +13,17 @@ import numpy as np
 
 from .inputs import Bools, Floats, Ints
 
-# %% ../../nbs/1_core/03_estimate.ipynb #bfb34441
+# %% ../../nbs/1_core/03_estimate.ipynb #c3d2b7da
 def held_out_moments(residuals: Floats, held: Bools) -> tuple[Floats, Floats]:
     """Each row's mean residual, and its members' scaled deviations from it.
 
     `residuals` is (rows, m, ...), and `held` marks the entries that count.
     The deviations' squares sum over axis 1 to the sample variance.
     """
-    mask = held.reshape(held.shape + (1,) * (residuals.ndim - 2))
-    count = np.einsum("nm...->n...", mask, dtype=np.float64)
+    # Where nothing is padding, one row of the mask will do for them all.
+    shape = (-1, held.shape[1]) + (1,) * (residuals.ndim - 2)
+    mask = (held[:1] if held.all() else held).reshape(shape) * 1.0
+    count = np.einsum("nm...->n...", mask)
     mean = np.einsum("nm...,nm...->n...", residuals, mask)
     mean /= np.maximum(count, 1)
     deviations = residuals - mean[:, None]

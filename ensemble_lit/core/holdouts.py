@@ -26,7 +26,7 @@ from ensemble_lit.core.inputs import (
 )
 from .memory import require_memory
 
-# %% ../../nbs/1_core/02_holdouts.ipynb #7d3ce240
+# %% ../../nbs/1_core/02_holdouts.ipynb #1ac5b66a
 @dataclass(frozen=True, eq=False)
 class Holdouts:
     """Hold-outs as a few patterns, and the pattern that each row follows."""
@@ -38,6 +38,16 @@ class Holdouts:
     def masks(self) -> Bools:
         """Whether each member holds out each row: (rows, members)."""
         return self.patterns.take(self.block, axis=0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"patterns": self.patterns, "block": self.block}
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows, block by block."""
+        # Sorting small integers is a radix sort.
+        small = self.block.astype(np.min_scalar_type(len(self.patterns)))
+        return small.argsort(kind="stable")
 
     @cached_property
     def members(self) -> Ints:

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['chunks', 'require_memory']
 
-# %% ../../nbs/1_core/16_memory.ipynb #8873ead0
+# %% ../../nbs/1_core/16_memory.ipynb #81d90c97
 from collections.abc import Iterator
+from functools import cache
 
 import psutil
 
@@ -17,10 +18,15 @@ def chunks(n_rows: int, width: int, budget: int = 2**16) -> Iterator[slice]:
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
 
-# %% ../../nbs/1_core/16_memory.ipynb #8b26c6b4
+# %% ../../nbs/1_core/16_memory.ipynb #3874edf6
+@cache
+def _total_memory() -> int:
+    return int(psutil.virtual_memory().total)
+
+
 def require_memory(n_bytes: float, what: str, fix: str) -> None:
     """Raise MemoryError if `what` needs more than this machine's memory."""
-    limit = psutil.virtual_memory().total
+    limit = _total_memory()
     if n_bytes > limit:
         raise MemoryError(
             f"{what} needs about {n_bytes / 1e9:,.1f} GB, but the limit is "

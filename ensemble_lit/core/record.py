@@ -16,7 +16,7 @@ from .holdouts import Holdouts
 from .inputs import Floats, Ints
 from .memory import chunks
 
-# %% ../../nbs/1_core/07_record.ipynb #a13aad8f
+# %% ../../nbs/1_core/07_record.ipynb #5a9691e4
 @dataclass(frozen=True, eq=False)
 class Record:
     """What the members predicted for the rows that they held out."""
@@ -48,7 +48,7 @@ class Record:
 
     def pieces(self) -> Iterator[tuple[slice, Ints, Floats]]:
         """Rows, their members (-1 is padding) and those members' residuals."""
-        for rows in chunks(len(self.targets), self.width):
+        for rows in chunks(len(self.targets), self.width, budget=2**15):
             members = self.holdouts.members.take(self.holdouts.block[rows], 0)
             truth = self.targets[rows, None, None]
             yield rows, members, self.predict(rows) - truth

@@ -6,8 +6,8 @@ of them."""
 # %% auto #0
 __all__ = ['default_alphas', 'RidgeEnsemble']
 
-# %% ../../nbs/3_models/15_ridge.ipynb #a2a54e9e
-from collections.abc import Callable, Sequence
+# %% ../../nbs/3_models/15_ridge.ipynb #ed4e9301
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -19,10 +19,12 @@ from sklearn.utils.validation import validate_data
 
 from ..core.copies import find_copies
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, Seed
+from ..core.inputs import Floats, Ints, Seed
 from ..core.memory import chunks
 from .base import BaseRegressor, HeldOut
+from .ridge_moments import runs_of
 from .ridge_solver import fit_members
+from .threads import share_out
 from .training_set import TrainingSet, take_rows
 from ensemble_lit.theory.design import (
     INPUT_FORMAT,
@@ -60,6 +62,39 @@ def _held_out(
         wanted += len(levels) * np.arange(len(table))[:, None]
         pieces.append(table.reshape(-1, *levels.shape[1:]).take(wanted, axis=0))
     return np.concatenate(pieces)
+
+# %% ../../nbs/3_models/15_ridge.ipynb #d37dddfd
+def _held_out_by_runs(
+    X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats
+) -> Floats:
+    """`_held_out` for all the rows."""
+    (n, p), members = X.shape, holdouts.members
+    table = np.empty((n, members.shape[1] * levels[0].size))
+
+    slopes = np.ascontiguousarray(slopes)
+
+    def predict(stacks: Iterable[Ints]) -> None:
+        for runs in stacks:
+            own = members[holdouts.block[runs[:, 0]]]
+            values = (
+                X.take(runs, axis=0) @ slopes[own].reshape(len(own), -1, p).mT
+            )
+            values += levels[own].reshape(len(own), 1, -1)
+            table[runs] = values
+
+    share_out(predict, runs_of(holdouts, 1 + 2**15 // p, 4), X.size // 2**20)
+    return table.reshape(n, -1, *levels.shape[1:])
+
+
+def _record(
+    X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats
+) -> HeldOut:
+    by_row = isinstance(X, np.ndarray) and X.flags.c_contiguous
+    width = holdouts.members.shape[1] * levels[0].size
+    tall = X.shape[0] > 50 * len(holdouts.patterns)
+    if by_row and tall and 8 * width * len(X) < X.nbytes / 4:
+        return _held_out_by_runs(X, holdouts, slopes, levels).__getitem__
+    return partial(_held_out, X, holdouts, slopes, levels)
 
 # %% ../../nbs/3_models/15_ridge.ipynb #5f3ffa3b
 def default_alphas(design: Design) -> Floats:
@@ -113,7 +148,7 @@ def _plan(data: TrainingSet, design: Design) -> RidgePlan | None:
             return plan_design(design, data.units)
     return None
 
-# %% ../../nbs/3_models/15_ridge.ipynb #85b672e2
+# %% ../../nbs/3_models/15_ridge.ipynb #7700a491
 class RidgeEnsemble(BaseRegressor):
     """A cross-validation ensemble of ridge regressions (SK, section 3).
 
@@ -219,7 +254,7 @@ class RidgeEnsemble(BaseRegressor):
         self._slopes = np.moveaxis(by_input, 0, -1)
         shift = np.einsum("kaqp,p->kaq", self._slopes, design.x_origin)
         self._levels = fits[..., 0] + design.y_origin - shift
-        return partial(_held_out, data.X, holdouts, self._slopes, self._levels)
+        return _record(data.X, holdouts, self._slopes, self._levels)
 
     def _predict_members(self, X: Any) -> Floats:
         table = _affine(X, self._slopes, self._levels).swapaxes(1, 2)

@@ -6,16 +6,18 @@ not have seen."""
 # %% auto #0
 __all__ = ['solve_by_kernel', 'solve_by_own_kernel']
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #152ba2ce
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #5e6f3c66
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg.blas import dsymm, dsyr
+from scipy.linalg.blas import dsymm, dsymv, dsyr
 from scipy.linalg.lapack import dposv, dpotrf, dpotri
 
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
 from .ridge_members import Fits, no_fits, rows_of
+from .threads import borrow_threads
 from ensemble_lit.theory.design import (
     Design,
     centre_kernel,
@@ -23,17 +25,19 @@ from ensemble_lit.theory.design import (
     kernel,
 )
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #52d984ca
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #b545de22
 def _relabel(inverse: Floats, y: Floats, held: list[Ints]) -> Floats:
     """Labels (members, outputs, rows) that silence each member's `held`."""
     n, flat = len(y), inverse.ravel(order="F")
-    pull = dsymm(1.0, inverse, y, lower=1)
+    pull = np.column_stack([dsymv(1.0, inverse, own, lower=1) for own in y.T])
     labels = np.tile(y.T, (len(held), 1, 1))
-    for new, rows in zip(labels, held, strict=True):
-        if len(rows):
-            block = flat.take(np.add.outer(n * rows, rows), mode="wrap").T
-            _, change, failed = dposv(block, pull[rows], lower=1, overwrite_a=1)
-            new[:, rows] -= np.nan if failed else change.T
+    # On small systems, BLAS's threads only get in one another's way.
+    with borrow_threads(1) if max(map(len, held)) < 400 else nullcontext():
+        for new, rows in zip(labels, held, strict=True):
+            if len(rows):
+                block = flat.take(np.add.outer(n * rows, rows), mode="wrap").T
+                _, t, failed = dposv(block, pull[rows], lower=1, overwrite_a=1)
+                new[:, rows] -= np.nan if failed else t.T
     return labels
 
 # %% ../../nbs/3_models/12_ridge_kernel.ipynb #2a407781

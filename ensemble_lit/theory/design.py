@@ -56,7 +56,7 @@ def _shift_sparse(X: Any, intercept: bool) -> tuple[Any, Floats]:
         X.data -= origin[X.indices]
     return X, origin
 
-# %% ../../nbs/2_theory/09_design.ipynb #f05d6490
+# %% ../../nbs/2_theory/09_design.ipynb #14cbede8
 @dataclass(frozen=True, eq=False)
 class Design:
     """A regression problem, read a few rows at a time."""
@@ -91,9 +91,17 @@ class Design:
         shifted = self.x_origin.any() and isinstance(self.X, np.ndarray)
         return self.X.dtype == np.float64 and not shifted
 
+    def raw(self, rows: slice | Ints) -> Any:
+        """Some rows of X as they are stored."""
+        by_row = isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
+        if by_row and not isinstance(rows, slice):
+            return self.X.take(rows, axis=0)  # twice as fast as indexing
+        return self.X[rows]
+
     def inputs(self, rows: slice | Ints) -> Any:
         """Some rows of X, shifted and rotated, but not weighted; read-only."""
-        part = self.X[rows] if self.is_ready else self.X[rows] - self.x_origin
+        part = self.raw(rows)
+        part = part if self.is_ready else part - self.x_origin
         return part if self.basis is None else product(part, self.basis)
 
     def table(self, rows: slice | Ints) -> Floats:
@@ -107,7 +115,7 @@ class Design:
         elif self.is_ready or self.basis is not None:
             inputs[:] = self.inputs(rows)
         else:
-            np.subtract(self.X[rows], self.x_origin, out=inputs)
+            np.subtract(self.raw(rows), self.x_origin, out=inputs)
         if self.root is not None:
             table *= self.root[rows, None]
         return table
