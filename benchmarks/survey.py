@@ -90,7 +90,7 @@ def on_trees(n, container):
     classifier = el.EnsembleClassifier(sorter).fit(X, labels)
     voter = BaggingClassifier(sorter, **BAGGED).fit(X, labels)
     predict = "bagging's `predict`", partial(peer.predict, X)
-    resample = X[:200], y[:200], X, y
+    resample = X[:400], y[:400], X, y
     return {
         "EnsembleRegressor.fit": (
             partial(clone(ours).fit, X, y),
@@ -125,8 +125,8 @@ def on_trees(n, container):
             partial(el.bias_variance, ours, *resample, n_repeats=3),
             "its fits and predictions",
             lambda: [
-                clone(ours).fit(*resample[:2]).predict_members(X)
-                for _ in range(3)
+                clone(ours).fit(X[:200], y[:200]).predict_members(X)
+                for _ in range(6)
             ],
         ),
     }
@@ -137,7 +137,7 @@ def on_fast_members(n, container):
     ridge, one = el.RidgeEnsemble(1.0).fit(X, y), Ridge().fit(X, y)
     few = X[:400], y[:400]
     networks = el.NetworkEnsemble(max_iter=5).fit(*few)
-    network = MLPRegressor((20,)).partial_fit(*few)
+    network = MLPRegressor(hidden_layer_sizes=(20,)).partial_fit(*few)
     tuned = "one `RidgeCV`", partial(RidgeCV().fit, X, y)
     return {
         "RidgeEnsemble(alpha).fit": (

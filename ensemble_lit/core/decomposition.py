@@ -48,21 +48,21 @@ class Decomposition(Generic[Value]):
     member_errors: Floats
     member_ambiguities: Floats
 
-# %% ../../nbs/1_core/01_decomposition.ipynb #cb7edad7
+# %% ../../nbs/1_core/01_decomposition.ipynb #8183aa29
 def _distances(
     table: Floats, targets: Floats, weights: Floats, loss: Loss
-) -> Floats:
+) -> list[Floats]:
     """For each row: SK 2, then SK 3 and SK 4 for every member."""
     truth = targets[:, None]
     if loss.shift_invariant:
         # Averaging numbers near 1e8 would round their differences away.
-        origin = table[:, [weights.argmax()]]
+        origin = table[:, weights.argmax(), None]
         table, truth = table - origin, truth - origin
     ensemble = loss.combine(table, weights)[:, None]
     pairs = (truth, ensemble), (truth, table), (ensemble, table)
-    return np.hstack([loss.divergence(*pair) for pair in pairs])
+    return [loss.divergence(*pair) for pair in pairs]
 
-# %% ../../nbs/1_core/01_decomposition.ipynb #eaf3c7d4
+# %% ../../nbs/1_core/01_decomposition.ipynb #89499f7b
 def decompose(
     predictions: ArrayLike,
     y: ArrayLike,
@@ -97,9 +97,8 @@ def decompose(
     share = check_sample_weight(sample_weight, n_samples)
     total = np.zeros(1 + 2 * n_members)
     for rows in chunks(n_samples, table[0].size):
-        total += share[rows] @ _distances(
-            table[rows], targets[rows], omega, rule
-        )
+        terms = _distances(table[rows], targets[rows], omega, rule)
+        total += np.concatenate([share[rows] @ term for term in terms])
     error, errors, spreads = np.split(total / share.sum(), [1, 1 + n_members])
     return Decomposition(
         error.item(),
@@ -109,7 +108,7 @@ def decompose(
         spreads,
     )
 
-# %% ../../nbs/1_core/01_decomposition.ipynb #66144cac
+# %% ../../nbs/1_core/01_decomposition.ipynb #b1921c4d
 def ambiguity(
     predictions: ArrayLike, *, weights: ArrayLike | None = None
 ) -> Floats:
@@ -128,7 +127,7 @@ def ambiguity(
     squared = check_loss("squared")
     result = np.empty(len(table))
     for rows in chunks(len(table), table[0].size):
-        centred = table[rows] - table[rows, [omega.argmax()]]
+        centred = table[rows] - table[rows, omega.argmax(), None]
         ensemble = squared.combine(centred, omega)[:, None]
         result[rows] = squared.divergence(ensemble, centred) @ omega
     return result

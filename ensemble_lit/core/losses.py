@@ -95,10 +95,17 @@ def _probabilities(
             )
     return pair[0] / table.sum(-1, keepdims=True), pair[1]
 
-# %% ../../nbs/1_core/14_losses.ipynb #758a9839
+# %% ../../nbs/1_core/14_losses.ipynb #cc7a12af
+def _squared(y: Floats, f: Floats) -> Floats:
+    gap = y - f
+    gap *= gap
+    mean: Floats = gap[..., 0] if gap.shape[-1] == 1 else gap.mean(-1)
+    return mean
+
+
 _LOSSES = {
     "squared": Loss(
-        divergence=lambda y, f: np.square(y - f).mean(-1),
+        divergence=_squared,
         link=np.asarray,
         inverse_link=np.asarray,
         prepare=lambda predictions, y: (predictions, y),

@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['simplex_minimum']
 
-# %% ../../nbs/1_core/06_simplex.ipynb #ffe80819
+# %% ../../nbs/1_core/06_simplex.ipynb #e375592e
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import blas, lapack, solve_triangular
 from scipy.optimize import brentq, nnls
 
 from .inputs import Floats, Ints
 
 _EPS = float(np.finfo(float).eps)
 
-# %% ../../nbs/1_core/06_simplex.ipynb #ab09c61e
+# %% ../../nbs/1_core/06_simplex.ipynb #81f86d41
 def _factor(quadratic: Floats, repair: bool = True) -> tuple[Floats, Ints]:
     """Columns whose inner products are `quadratic`, and a basis among them."""
     size = np.sqrt(np.maximum(quadratic.diagonal(), 0))
@@ -22,7 +22,8 @@ def _factor(quadratic: Floats, repair: bool = True) -> tuple[Floats, Ints]:
     correlations = quadratic / unit / unit[:, None]
     upper, order, rank, _ = lapack.dpstrf(correlations, tol=4 * _EPS)
     points = np.triu(upper[:rank])[:, order.argsort()]
-    if not repair or abs(points.T @ points - correlations).max() < 1e-12:
+    rebuilt = blas.dgemm(1.0, points, points, trans_a=1) if rank else 0
+    if not repair or abs(rebuilt - correlations).max() < 1e-12:
         return points * size, order[:rank] - 1
     # Rounding in the largest entries can leave a matrix slightly indefinite.
     values, vectors = np.linalg.eigh(quadratic)
@@ -48,21 +49,26 @@ def _nearest_mean(points: Floats) -> Floats:
     x *= rho / lengths
     return x / float(x.sum())
 
-# %% ../../nbs/1_core/06_simplex.ipynb #7b0d74e0
+# %% ../../nbs/1_core/06_simplex.ipynb #39a5e769
+def _is_minimum(
+    weights: Floats, slope: Floats, linear: Floats, lengths: Floats
+) -> bool:
+    """Whether no member's slope is below the weighted mean, but by rounding."""
+    size = 2 * (lengths @ weights) * lengths + abs(linear)
+    rounding = 1e-13 * (size + size @ weights)
+    excess = slope + linear - (slope + linear) @ weights
+    return bool((np.where(weights > 0, abs(excess), -excess) <= rounding).all())
+
+
 def _complete_square(
     points: Floats, basis: Ints, linear: Floats
 ) -> Floats | None:
     """Minimise (1) by moving the points; None if no moderate move will do."""
     b = solve_triangular(points[:, basis], linear[basis] / 2, trans="T")
     weights = _nearest_mean(points + b[:, None])
-    # At the minimum, no member's slope is below the weighted mean slope.
-    slope = 2 * (points @ weights) @ points + linear
+    slope = 2 * np.einsum("i,ik", np.einsum("ik,k", points, weights), points)
     lengths = np.linalg.norm(points, axis=0)
-    size = 2 * (lengths @ weights) * lengths + abs(linear)
-    rounding = 1e-13 * (size + size @ weights)
-    excess = slope - slope @ weights
-    wrong = np.where(weights > 0, abs(excess), -excess) > rounding
-    return None if wrong.any() else weights
+    return weights if _is_minimum(weights, slope, linear, lengths) else None
 
 # %% ../../nbs/1_core/06_simplex.ipynb #b0d9850d
 def _lift(points: Floats, linear: Floats, best: int) -> Floats:
@@ -101,6 +107,25 @@ def _share(weights: Floats, quadratic: Floats, linear: Floats) -> Floats:
     twin = np.where(same.all(1), first, np.arange(len(own)))
     return np.bincount(twin, weights)[twin] / np.bincount(twin)[twin]
 
+# %% ../../nbs/1_core/06_simplex.ipynb #75edf550
+def _by_guessing(quadratic: Floats, linear: Floats) -> Floats | None:
+    used, lengths = np.arange(len(linear)), np.sqrt(abs(quadratic.diagonal()))
+    sides = np.column_stack([np.ones(len(linear)), linear / 2])
+    for _ in range(20):
+        # A constant changes nothing on the simplex, and adds one to the rank.
+        block = quadratic.take(used, 0).take(used, 1).T + lengths.mean() ** 2
+        _, solved, failed = lapack.dposv(block, sides[used], 1, overwrite_a=1)
+        if failed:
+            return None
+        (u, v), weights = solved.T, np.zeros(len(linear))
+        weights[used] = u * (1 + v.sum()) / u.sum() - v
+        slope = 2 * np.einsum("kl,l", quadratic, weights)
+        if weights.min() >= 0 and _is_minimum(weights, slope, linear, lengths):
+            return weights / float(weights.sum())
+        low = slope + linear < (slope + linear) @ weights
+        used = np.flatnonzero(np.where(weights == 0, low, weights > 0))
+    return None
+
 # %% ../../nbs/1_core/06_simplex.ipynb #b17754a3
 def _check_problem(
     quadratic: Floats, linear: Floats | None
@@ -124,7 +149,7 @@ def _check_problem(
     half = np.ldexp(matrix, power - 1)
     return half + half.T, np.ldexp(vector, power)
 
-# %% ../../nbs/1_core/06_simplex.ipynb #50c0767e
+# %% ../../nbs/1_core/06_simplex.ipynb #5f42bd21
 def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
     """The weights `w` that minimise `w @ quadratic @ w + linear @ w`.
 
@@ -143,8 +168,13 @@ def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
     """
     quadratic, linear = _check_problem(quadratic, linear)
     best = int((quadratic.diagonal() + linear).argmin())
-    points, basis = _factor(quadratic)
     linear = linear - linear[best]
+    if (
+        len(linear) > 100
+        and (guess := _by_guessing(quadratic, linear)) is not None
+    ):
+        return _share(guess, quadratic, linear)
+    points, basis = _factor(quadratic)
     if not linear.any():
         weights = _nearest_mean(points)
     elif (moved := _complete_square(points, basis, linear)) is not None:

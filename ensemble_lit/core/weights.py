@@ -5,23 +5,26 @@
 # %% auto #0
 __all__ = ['optimal_weights']
 
-# %% ../../nbs/1_core/05_weights.ipynb #d80e7501
+# %% ../../nbs/1_core/05_weights.ipynb #b1839459
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import dsyrk
 
 from .inputs import Floats, as_floats, check_predictions
 from .memory import chunks, require_memory
 from .simplex import simplex_minimum
 
-# %% ../../nbs/1_core/05_weights.ipynb #4ee4a58f
+# %% ../../nbs/1_core/05_weights.ipynb #df4d16e0
 def _correlations(table: Floats, origin: int) -> Floats:
     """KV 13, with every prediction measured from that of member `origin`."""
     n_samples, n_members, n_outputs = table.shape
-    total = np.zeros((n_members, n_members))
-    for rows in chunks(n_samples, table[0].size, budget=2**20):
+    total = np.zeros((n_members, n_members), order="F")
+    for rows in chunks(n_samples, min(table[0].size, 256)):
         gaps = table[rows] - table[rows, [origin]]
         gaps = gaps.swapaxes(1, 2).reshape(-1, n_members)
-        total += gaps.T @ gaps
+        # The solver runs on SciPy's threads; NumPy's would compete with them.
+        dsyrk(1.0, gaps.T, 1.0, total, overwrite_c=1)
+    total += np.triu(total, 1).T
     return total / float(n_samples * n_outputs)
 
 # %% ../../nbs/1_core/05_weights.ipynb #531c6bee

@@ -334,7 +334,7 @@ class _Estimates(_Fitting):
             )
         return forecast
 
-# %% ../../nbs/3_models/03_base.ipynb #7424a122
+# %% ../../nbs/3_models/03_base.ipynb #63f10254
 class BaseEnsemble(_Estimates):
     """A cross-validation ensemble, but for the members themselves."""
 
@@ -358,12 +358,16 @@ class BaseEnsemble(_Estimates):
             return predictions
         return slope * predictions + intercept
 
+    def _mean(self, table: Floats) -> Floats:
+        return self._calibrated(np.einsum("nkq,k->nq", table, self.weights_))
+
+    def _spread(self, table: Floats) -> Floats:
+        scale = self._error_scale * self.calibration_[0] ** 2
+        return scale * ambiguity(table, weights=self.weights_)
+
     def _predict(self, X: Any) -> Floats:
         """The ensemble's calibrated prediction, (rows, outputs)."""
-        mean = self._by_chunk(
-            X, lambda table: table.swapaxes(1, 2) @ self.weights_
-        )
-        return self._calibrated(mean)
+        return self._by_chunk(X, self._mean)
 
     def _shaped(self, values: Floats) -> Floats:
         """`values`, without their last axis if y had none."""
@@ -385,11 +389,7 @@ class BaseEnsemble(_Estimates):
 
     def ambiguity(self, X: Any) -> Floats:
         """The members' disagreement at each row (SK 4), in units of error."""
-        X = self._inputs(X)
-        spread = self._by_chunk(
-            X, lambda t: ambiguity(t, weights=self.weights_)
-        )
-        return self._error_scale * self.calibration_[0] ** 2 * spread
+        return self._by_chunk(self._inputs(X), self._spread)
 
     def query(
         self,
@@ -423,7 +423,7 @@ class BaseEnsemble(_Estimates):
             np.random.default_rng(self._seed),
         )
 
-# %% ../../nbs/3_models/03_base.ipynb #e0d8df8d
+# %% ../../nbs/3_models/03_base.ipynb #f3f9295c
 class BaseRegressor(RegressorMixin, BaseEnsemble):  # type: ignore[misc]
     """A cross-validation ensemble for numeric targets."""
 
@@ -465,13 +465,17 @@ class BaseRegressor(RegressorMixin, BaseEnsemble):  # type: ignore[misc]
         adaptive
             Widen the interval where members disagree, and narrow it elsewhere.
         """
-        checked = self._inputs(X)
+        X = self._inputs(X)
         half = self._assessment.misses.half_width(coverage, adaptive)
         if adaptive and np.isfinite(half).all():
             typical = self._assessment.decomposition.ambiguity
             if isnan(typical):
                 reason = _why_unknown(self._holdouts)
                 raise ValueError(f"adaptive=True is not available: {reason}")
-            half = half * stretch(self.ambiguity(X), typical)
-        centre = self._predict(checked)
+            both = self._by_chunk(
+                X, lambda t: np.c_[self._mean(t), self._spread(t)]
+            )
+            centre, half = both[:, :-1], half * stretch(both[:, -1], typical)
+        else:
+            centre = self._predict(X)
         return self._shaped(np.stack([centre - half, centre + half], axis=1))

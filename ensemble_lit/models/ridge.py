@@ -63,7 +63,7 @@ def _held_out(
         pieces.append(table.reshape(-1, *levels.shape[1:]).take(wanted, axis=0))
     return np.concatenate(pieces)
 
-# %% ../../nbs/3_models/15_ridge.ipynb #d37dddfd
+# %% ../../nbs/3_models/15_ridge.ipynb #f629c4fa
 def _held_out_by_runs(
     X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats
 ) -> Floats:
@@ -92,7 +92,7 @@ def _record(
     by_row = isinstance(X, np.ndarray) and X.flags.c_contiguous
     width = holdouts.members.shape[1] * levels[0].size
     tall = X.shape[0] > 50 * len(holdouts.patterns)
-    if by_row and tall and 8 * width * len(X) < X.nbytes / 4:
+    if by_row and tall and 8 * width * len(X) < X.nbytes / 8:
         return _held_out_by_runs(X, holdouts, slopes, levels).__getitem__
     return partial(_held_out, X, holdouts, slopes, levels)
 

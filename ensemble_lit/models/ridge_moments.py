@@ -67,7 +67,7 @@ def _pack_runs(design: Design, runs: Ints, lines: Floats) -> None:
         squares = (stack.mT @ stack).reshape(len(stack), -1)
         squares.take(_triangle(width), axis=1, out=lines[part], mode="wrap")
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #bab9dacc
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #9ec504c0
 def _by_blocks(design: Design, holdouts: Holdouts, trains: Bools) -> Floats:
     """Packed moments, a line for each column of `trains` (blocks, members)."""
     size, width = _packed_size(design), 1 + sum(design.shape[1:])
@@ -88,7 +88,8 @@ def _by_blocks(design: Design, holdouts: Holdouts, trains: Bools) -> Floats:
         return total
 
     # Each thread has sums of its own, which must stay small beside X.
-    worth = len(block) * width // max(6 * count * size, 2**19)
+    room = len(block) * width * design.X.dtype.itemsize // 8
+    worth = room // max(8 * count * size, 2**19)
     return reduce(iadd, share_out(add, stacks, worth))
 
 # %% ../../nbs/3_models/11_ridge_moments.ipynb #e0918356
