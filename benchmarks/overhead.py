@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from functools import partial
 from tempfile import TemporaryDirectory
 
@@ -55,6 +56,14 @@ def fit_row(kind, n, container):
     return f"{kind}, {n:,} × 20 {container}", ours, ours / floor, peer / ours
 
 
+def cores_row(n):
+    X, y = synthetic(n, 20)
+    one, every = race(
+        *(partial(EnsembleRegressor(n_jobs=j).fit, X, y) for j in (1, -1))
+    )
+    return f"{n:,} × 20", one, every, one / every
+
+
 def python(*arguments):
     return subprocess.check_output([sys.executable, *arguments], text=True)
 
@@ -64,7 +73,13 @@ def start_up_rows():
     yield "`import ensemble_lit`, after `import sklearn`", float(added)
     with TemporaryDirectory() as out:
         command = partial(python, "-m", "ensemble_lit", "--out", out)
-        yield "`python -m ensemble_lit`", *race(command)
+        for profile in "--quick", "--full":
+            start = time.perf_counter()
+            command(profile)
+            yield (
+                f"`python -m ensemble_lit {profile}`",
+                time.perf_counter() - start,
+            )
 
 
 def main():
@@ -76,6 +91,10 @@ def main():
             "validated bagging ÷ fit",
         ],
         (fit_row(*case) for case in CASES),
+    )
+    print_table(
+        ["ten trees", "n_jobs=1 (s)", "n_jobs=-1 (s)", "speed-up"],
+        map(cores_row, [400, 10_000]),
     )
     print_table(["start-up", "seconds"], start_up_rows())
 
