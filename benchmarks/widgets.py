@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.datasets import load
 from benchmarks.timing import print_table
-from ensemble_lit.figures import Explorer
+from ensemble_lit import plan_ridge
+from ensemble_lit.figures import Explorer, explore_plan
 from ensemble_lit.figures.main import REPRODUCTIONS
 
 
@@ -14,6 +16,7 @@ def explorers() -> Iterator[tuple[str, Explorer]]:
     for name, reproduce in REPRODUCTIONS.items():
         if explorer := reproduce("quick", 0).explorer:
             yield name, explorer
+    yield "planner", explore_plan(plan_ridge(*load("permeability")))
 
 
 def move_times(explorer: Explorer) -> Iterator[float]:

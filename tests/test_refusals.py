@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from ensemble_lit import (
@@ -54,6 +55,7 @@ class Fails(RegressorMixin, BaseEstimator):
         ({"weights": "member", "holdout": 0.1}, {}, "X_unlabeled"),
         ({"random_state": "x"}, {}, "random_state must be"),
         ({"estimator": Ridge}, {}, "estimator instance"),
+        ({"estimator": FrozenEstimator(Ridge().fit(X, y))}, {}, "frozen"),
         ({"estimator": [Ridge(), Ridge()]}, {}, "pairs"),
         ({"estimator": [("a", Ridge()), ("a", Ridge())]}, {}, "distinct"),
         ({"estimator": LogisticRegression()}, {}, "EnsembleClassifier"),
@@ -100,6 +102,9 @@ def test_functions_name_the_argument(call, message):
         ({"holdout": 0}, {}, "holdout above 0"),
         ({"holdout": 0.1}, {}, "X_unlabeled"),
         ({"holdout": 0.1}, {"X_unlabeled": X}, "not in X"),
+        ({"holdout": 0.1}, {"X_unlabeled": X[:2] + 1}, "ten or more"),
+        ({"holdout": 0.103}, {}, "held out twice"),
+        ({"weights": "member"}, {"groups": np.arange(40) % 5}, "too few"),
     ],
 )
 @pytest.mark.parametrize("estimator", [None, [("a", Ridge()), ("b", Ridge(9))]])

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.datasets import make_friedman1
+from sklearn.ensemble import VotingRegressor
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Ridge
@@ -120,6 +121,7 @@ def test_sorting_the_rows_matters_only_by_chance():
     "wrap",
     [
         lambda ridge: ridge,
+        lambda ridge: VotingRegressor([("only", ridge)]),
         lambda ridge: make_pipeline("passthrough", make_pipeline(ridge)),
         lambda ridge: TransformedTargetRegressor(
             make_pipeline(ridge), transformer=StandardScaler()
@@ -171,3 +173,19 @@ def test_groups_stay_whole_whatever_they_are_called(dress):
     ).holdout_masks_
     assert (masks == masks[numbers]).all()
     assert (masks == fit(X, y, groups=numbers).holdout_masks_).all()
+
+
+@pytest.mark.parametrize("dress", [np.array, pd.DataFrame, sparse.csr_array])
+def test_members_that_work_in_place_spoil_nothing(dress):
+    given = dress(X.copy())
+    careful, careless = (
+        fit(
+            given,
+            y,
+            make_pipeline(StandardScaler(copy=c, with_mean=False), Ridge()),
+        )
+        for c in (True, False)
+    )
+    expected = careful.predict(given)
+    assert np.allclose(careless.predict(given), expected)
+    assert np.allclose(careful.predict(given), expected)

@@ -62,7 +62,7 @@ def standard_error(values: Floats, weight: Floats, units: Ints) -> float:
     totals = np.bincount(units, share * (values - (share * values).sum()))
     return float(np.sqrt(np.square(totals).sum() * n_units / (n_units - 1)))
 
-# %% ../../nbs/1_core/03_estimate.ipynb #f9de2e0e
+# %% ../../nbs/1_core/03_estimate.ipynb #11ea4bdf
 def estimate_error(
     squared_mean: Floats,
     spread: Floats,
@@ -80,12 +80,13 @@ def estimate_error(
     paired, share = count > 1, sampling_share(count, n_members)
     owed = (weight * share).sum(where=~paired)
     lent, lenders_noise, lent_error = nan, np.zeros(1), 0.0
-    if unlabeled_spread is not None:
+    enough = max(1, min(10, np.count_nonzero(count == 1) / 2))
+    if unlabeled_spread is not None and len(unlabeled_spread) >= enough:
         lent = unlabeled_spread.mean()
         lent_error = (
             owed * unlabeled_spread.std() / len(unlabeled_spread) ** 0.5
         )
-    elif paired.any():
+    elif paired.sum() >= enough:
         lenders = weight.sum(where=paired)
         lent = (weight * spread).sum(where=paired) / lenders
         lenders_noise = paired * (spread - lent) * owed / lenders

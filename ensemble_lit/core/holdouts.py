@@ -26,7 +26,7 @@ from ensemble_lit.core.inputs import (
 )
 from .memory import require_memory
 
-# %% ../../nbs/1_core/02_holdouts.ipynb #1ac5b66a
+# %% ../../nbs/1_core/02_holdouts.ipynb #026aa4db
 @dataclass(frozen=True, eq=False)
 class Holdouts:
     """Hold-outs as a few patterns, and the pattern that each row follows."""
@@ -38,6 +38,11 @@ class Holdouts:
     def masks(self) -> Bools:
         """Whether each member holds out each row: (rows, members)."""
         return self.patterns.take(self.block, axis=0)
+
+    def rows(self, member: int, *, held: bool) -> Ints:
+        """The rows that a member holds out, or those that it trains on."""
+        wanted = self.patterns[:, member] == held
+        return np.flatnonzero(wanted.take(self.block))
 
     def __getstate__(self) -> dict[str, Any]:
         return {"patterns": self.patterns, "block": self.block}
@@ -145,13 +150,14 @@ def _deal(
     patterns.append(_leftovers(counts, load, rng))
     return Holdouts(np.vstack(patterns), np.concatenate(block))
 
-# %% ../../nbs/1_core/02_holdouts.ipynb #846aa443
+# %% ../../nbs/1_core/02_holdouts.ipynb #d60fa26c
 def check_holdout(holdout: Any) -> float:
     """The fraction that a member holds out."""
     if not isinstance(holdout, Real) or not 0 <= float(holdout) < 1:
         raise ValueError(
             "holdout is the fraction of rows that each member leaves out, "
-            f"and must be at least 0 and below 1; got {holdout!r}."
+            f"and must be at least 0 and below 1; got {holdout!r}. An "
+            'estimator also takes None or "auto".'
         )
     return float(holdout)
 

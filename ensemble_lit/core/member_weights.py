@@ -84,7 +84,7 @@ def _terms(
     pair_weight = (seen**2 - np.square(W).sum(1)) / 2
     return np.c_[errors, pairs], np.c_[seen, pair_weight], mean
 
-# %% ../../nbs/1_core/08_member_weights.ipynb #1b3c6e1f
+# %% ../../nbs/1_core/08_member_weights.ipynb #b43dcd1a
 def _fold_sums(record: Record, folds: Ints) -> tuple[Floats, Floats]:
     """Pair sums for the errors, and for the distances, without each fold."""
     size, total = record.n_members, record.n_members * record.n_kinds
@@ -136,6 +136,9 @@ def _cross_fit(
     pair_weight = (1 - np.square(omega.sum(2)).sum(1)) / 2
     surplus = seen - np.c_[np.ones(len(m)), pair_weight[folds]]
     total = record.weight @ seen
+    if total[0] < 0.1 * record.weight @ (count > 0):
+        # The favoured members were hardly ever tested on other folds.
+        return Estimate(nan, nan, nan, K), mean, 0 * seen[:, 0]
     rate = record.weight @ sums / np.where(total > 1e-12, total, np.inf)
     errors, pairs = (sums - rate * surplus).T
     # Restate (1) in terms of r̄² and s², which estimate_error takes.

@@ -124,7 +124,7 @@ def _deal(
     )
     return draw_holdouts(data.units, size, holdout, rng, data.strata)
 
-# %% ../../nbs/3_models/03_base.ipynb #9e09d889
+# %% ../../nbs/3_models/03_base.ipynb #6a7ff4b7
 class _Fitting(_Members):
     """Deal the hold-outs, train, and read the record."""
 
@@ -167,10 +167,13 @@ class _Fitting(_Members):
             weight zero is absent.
         groups
             A label for each row. A group is held out whole, so `error_` is
-            the error on new groups. Without it, copies of a row stay together.
+            the error on new groups. Without groups, copies of a row stay
+            together; with them, give copies the same label.
         X_unlabeled
             New inputs. They stand in where only one member holds out a row,
             and give `weights="member"` its distances. Rows of X are ignored.
+            An outer `Pipeline` transforms them only if they are named in its
+            `transform_input`.
         """
         _check_settings(self)
         rng = check_seed(self.random_state)
@@ -194,7 +197,11 @@ class _Fitting(_Members):
     def _fresh_inputs(self, X: Any, data: TrainingSet) -> Any:
         if X is None:
             return None
-        rows = unseen_rows(X := self._check_X(X, reset=False), data)
+        try:
+            X = self._check_X(X, reset=False)
+        except ValueError as error:
+            raise ValueError(f"X_unlabeled must be like X. {error}") from error
+        rows = unseen_rows(X, data)
         # An even sample of a huge pool measures the ambiguity well enough.
         most = max(1000, 2**21 // (self.n_members * self._n_outputs))
         return (
@@ -261,7 +268,7 @@ class _Fitting(_Members):
             fresh,
         )
 
-# %% ../../nbs/3_models/03_base.ipynb #43b55c0a
+# %% ../../nbs/3_models/03_base.ipynb #4054ec39
 def _why_unknown(holdouts: Holdouts) -> str:
     most = holdouts.patterns.sum(1).max()
     if most == 0:
@@ -273,9 +280,12 @@ def _why_unknown(holdouts: Holdouts) -> str:
         return (
             "no row was held out by two members. Raise n_members or holdout "
             "until their product is 2, or pass X_unlabeled to fit, with "
-            "inputs that are not in X."
+            "ten or more inputs that are not in X."
         )
-    return "too few rows or groups were held out. Add rows, or raise holdout."
+    return (
+        "too few rows or groups were held out, or held out twice. Add rows, "
+        'raise holdout, or do without weights="member".'
+    )
 
 # %% ../../nbs/3_models/03_base.ipynb #184cf1d8
 class _Estimates(_Fitting):

@@ -29,7 +29,7 @@ from ensemble_lit.models.members import (
 )
 from .training_set import TrainingSet, count_rows, take_rows
 
-# %% ../../nbs/3_models/05_kinds.ipynb #d5ae5932
+# %% ../../nbs/3_models/05_kinds.ipynb #398c6fa3
 def _named(estimator: Any) -> dict[str, Any]:
     """The well-formed pairs of a list; `fit` complains of any others."""
     pairs = estimator if isinstance(estimator, list | tuple) else []
@@ -45,7 +45,8 @@ def _named(estimator: Any) -> dict[str, Any]:
 
 
 def _is_learner(estimator: Any) -> bool:
-    usable = hasattr(estimator, "fit") and hasattr(estimator, "get_params")
+    needed = "fit", "get_params", "__sklearn_tags__"
+    usable = all(hasattr(estimator, name) for name in needed)
     return usable and not isinstance(estimator, type)
 
 
@@ -55,8 +56,9 @@ def _check_kinds(estimator: Any) -> dict[str, Any]:
     if (kinds := _named(estimator)) and len(kinds) == len(estimator):
         return kinds
     raise ValueError(
-        "estimator must be an estimator instance, or a list of (name, "
-        'estimator) pairs whose names are distinct and free of "__"; got '
+        "estimator must be an estimator instance (of a subclass of "
+        "scikit-learn's BaseEstimator), or a list of (name, estimator) pairs "
+        'whose names are distinct and free of "__"; got '
         f"{estimator!r}. To drop a kind, leave it out of the list."
     )
 
@@ -112,7 +114,16 @@ class _Kinds(BaseEnsemble):
                 self.estimator = list((kinds | {name: params[key]}).items())
         return self
 
-# %% ../../nbs/3_models/05_kinds.ipynb #d029eabc
+# %% ../../nbs/3_models/05_kinds.ipynb #e24d211f
+def _protected(X: Any) -> Any:
+    """X in a form that a member cannot change for anyone else."""
+    if isinstance(X, np.ndarray):
+        view = X.view()
+        view.flags.writeable = False
+        return view
+    return X.copy() if hasattr(X, "copy") else X
+
+# %% ../../nbs/3_models/05_kinds.ipynb #5c84bf1f
 class LearnerEnsemble(_Kinds):
     """A cross-validation ensemble of scikit-learn estimators."""
 
@@ -180,7 +191,7 @@ class LearnerEnsemble(_Kinds):
 
         def ask(i: int) -> Floats:
             with blame(self.kind_names_[i // size], i % size):
-                return predict(self.estimators_[i], X)
+                return predict(self.estimators_[i], _protected(X))
 
         # Starting threads takes longer than predicting a few rows.
         if count_rows(X) < 2000 or effective_n_jobs(self.n_jobs) == 1:

@@ -25,7 +25,7 @@ from ..core.inputs import Floats
 from ..core.memory import require_memory
 from .training_set import TrainingSet, take_rows
 
-# %% ../../nbs/3_models/04_members.ipynb #2eb831b8
+# %% ../../nbs/3_models/04_members.ipynb #a117c647
 def _parts(estimator: Any) -> list[Any]:
     return [estimator, *estimator.get_params().values()]
 
@@ -34,6 +34,12 @@ def seeded_clones(
     estimator: Any, count: int, rng: np.random.Generator
 ) -> list[Any]:
     """Unfitted copies, each with fresh seeds at every depth."""
+    if clone(estimator) is estimator:
+        raise ValueError(
+            f"A member must be able to train afresh, but {estimator!r} is "
+            "frozen. To weight trained models, pass blend their predictions "
+            "on rows that they have not seen."
+        )
     originals = _parts(estimator)
     random = [
         i for i, part in enumerate(originals) if hasattr(part, "random_state")
@@ -47,13 +53,16 @@ def seeded_clones(
                 parts[i].random_state = seed
     return copies
 
-# %% ../../nbs/3_models/04_members.ipynb #733f7a49
+# %% ../../nbs/3_models/04_members.ipynb #1549c670
 def weight_argument(estimator: Any, name: str) -> str:
     """The keyword by which `estimator.fit` takes sample weights."""
     if hasattr(estimator, "steps"):
         step, last = estimator.steps[-1]
         return f"{step}__{weight_argument(last, name)}"
     if has_fit_parameter(estimator, "sample_weight"):
+        return "sample_weight"
+    voters = getattr(estimator, "estimators", [])  # voting, or stacking
+    if {weight_argument(v, name) for _, v in voters} == {"sample_weight"}:
         return "sample_weight"
     for wrapped in "regressor", "estimator":
         if (inner := getattr(estimator, wrapped, None)) is not None:
@@ -90,7 +99,7 @@ def check_answer(predictions: Any) -> Floats:
         )
     return answer.reshape(len(answer), -1)
 
-# %% ../../nbs/3_models/04_members.ipynb #c37dec5b
+# %% ../../nbs/3_models/04_members.ipynb #63b34f6b
 Predict: TypeAlias = Callable[[Any, Any], Floats]
 
 
@@ -106,8 +115,7 @@ class Job:
 
 
 def _train_one(job: Job, member: Any, name: str, k: int) -> tuple[Any, Any]:
-    held = job.holdouts.patterns[:, k].take(job.holdouts.block)
-    train, test = np.flatnonzero(~held), np.flatnonzero(held)
+    train, test = (job.holdouts.rows(k, held=held) for held in (False, True))
     with blame(name, k):
         X, y = take_rows(job.X, train), job.y[train]
         if job.sample_weight is None:
@@ -153,7 +161,7 @@ def _with_bar(results: Iterable[Any], total: int) -> Iterable[Any]:
     bar: Iterable[Any] = tqdm(results, "Training", total, unit="member")
     return bar
 
-# %% ../../nbs/3_models/04_members.ipynb #8f27ec21
+# %% ../../nbs/3_models/04_members.ipynb #e3e1f3c2
 def train_members(
     tasks: Sequence[tuple[Any, str, int]],
     data: TrainingSet,
@@ -181,7 +189,12 @@ def train_members(
             _require_room(member, tasks[i][1], size)
         members.append(member)
         if predictions is not None:
-            rows = np.flatnonzero(holdouts.patterns[:, k].take(holdouts.block))
+            rows = holdouts.rows(k, held=True)
+            if predictions.shape != (len(rows), n_outputs):
+                raise ValueError(
+                    f"Member {tasks[i][1]!r} predicts {predictions.shape[1]} "
+                    f"outputs for {n_outputs}. Wrap it in MultiOutputRegressor."
+                )
             slot = (holdouts.members == k).argmax(1).take(holdouts.block[rows])
             table[rows, slot, kind] = predictions
     return members, table

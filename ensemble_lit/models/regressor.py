@@ -19,7 +19,7 @@ from .kinds import LearnerEnsemble
 from .members import Predict, check_answer
 from .training_set import TrainingSet
 
-# %% ../../nbs/3_models/06_regressor.ipynb #b86e43ca
+# %% ../../nbs/3_models/06_regressor.ipynb #0631eb15
 def _predict_values(member: Any, X: Any) -> Floats:
     return check_answer(member.predict(X))
 
@@ -44,9 +44,10 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         until the estimated error stops falling.
     weights
         "auto" learns a weight for each kind and, if there are several, one
-        slope and intercept. "uniform" is the plain mean. "member" is KV 14,
-        a weight for each member, which over-fits small data. With nothing held
-        out there is nothing to learn from, and weights stay uniform.
+        slope and intercept, which can take predictions past the range of y.
+        "uniform" is the plain mean. "member" is KV 14, a weight for each
+        member, which over-fits small data. With nothing held out there is
+        nothing to learn from, and weights stay uniform.
     n_jobs
         Members to train at once, through joblib.
     random_state
@@ -78,7 +79,7 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> list[tuple[Any, str, int]]:
         for name, kind in self._kinds().items():
-            if hasattr(kind, "__sklearn_tags__") and is_classifier(kind):
+            if is_classifier(kind):
                 raise ValueError(
                     f"Member {name!r} is a classifier, and labels cannot be "
                     "averaged. Use EnsembleClassifier."

@@ -6,7 +6,7 @@ of them."""
 # %% auto #0
 __all__ = ['default_alphas', 'RidgeEnsemble']
 
-# %% ../../nbs/3_models/15_ridge.ipynb #ed4e9301
+# %% ../../nbs/3_models/15_ridge.ipynb #364e5a7b
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,6 +22,7 @@ from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints, Seed
 from ..core.memory import chunks
 from .base import BaseRegressor, HeldOut
+from .holdout_size import least_holdout
 from .ridge_moments import runs_of
 from .ridge_solver import fit_members
 from .threads import share_out
@@ -125,9 +126,9 @@ def _given_alphas(alpha: Any, alphas: Any) -> Floats | None:
         raise ValueError("alphas must be a flat list of one or more penalties.")
     return several.flatten()
 
-# %% ../../nbs/3_models/15_ridge.ipynb #e7ae55d3
+# %% ../../nbs/3_models/15_ridge.ipynb #758f0e06
 def _planned_holdout(plan: RidgePlan, alphas: Floats, size: int) -> float:
-    least = min(2 / size, 0.5) if size > 1 else 0.05
+    least = least_holdout(size) if size > 1 else 0.05
     # Hold-outs are best balanced at the multiples of 1 / size.
     holdouts = np.r_[np.arange(100) / 100, np.arange(size)[:100] / size]
     holdouts = np.unique(holdouts.clip(least, max(least, 0.95)))

@@ -6,7 +6,7 @@ not have seen."""
 # %% auto #0
 __all__ = ['solve_by_kernel', 'solve_by_own_kernel']
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #5e6f3c66
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #f33cd843
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from scipy.linalg.lapack import dposv, dpotrf, dpotri
 
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
-from .ridge_members import Fits, no_fits, rows_of
+from .ridge_members import Fits, no_fits
 from .threads import borrow_threads
 from ensemble_lit.theory.design import (
     Design,
@@ -59,7 +59,7 @@ def _invert(
     inverse = dsyr(-1 / (prop + alpha), unit, lower=1, a=inverse, overwrite_a=1)
     return inverse if size * _size(inverse) < 1e8 else None
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #0c6d4df1
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #b64638ab
 def solve_by_kernel(design: Design, holdouts: Holdouts, alphas: Floats) -> Fits:
     """Invert the kernel of all the rows, and relabel for each member."""
     fits, (n, p, q) = no_fits(design, holdouts, alphas), design.shape
@@ -67,7 +67,7 @@ def solve_by_kernel(design: Design, holdouts: Holdouts, alphas: Floats) -> Fits:
     size = _size(inner)
     unit = design.intercept * root / np.sqrt(np.square(root).sum())
     inner = centre_kernel(inner, root) if design.intercept else inner
-    held = [rows_of(holdouts, k, held=True) for k in range(len(fits.values[0]))]
+    held = [holdouts.rows(k, held=True) for k in range(len(fits.values[0]))]
     for a, (fit, alpha) in enumerate(zip(fits.values, alphas, strict=True)):
         work = inner if a == len(alphas) - 1 else inner.copy(order="F")
         if (inverse := _invert(work, unit, alpha, size)) is None:
@@ -83,14 +83,14 @@ def solve_by_kernel(design: Design, holdouts: Holdouts, alphas: Floats) -> Fits:
         fits.trusted[a] = np.isfinite(fit[..., 0]).all(1)
     return fits
 
-# %% ../../nbs/3_models/12_ridge_kernel.ipynb #92b735c9
+# %% ../../nbs/3_models/12_ridge_kernel.ipynb #898a1576
 def solve_by_own_kernel(
     design: Design, holdouts: Holdouts, alphas: Floats
 ) -> Fits:
     """`solve_by_kernel` on each member's rows, until that fails."""
     fits = no_fits(design, holdouts, alphas)
     for k in range(holdouts.patterns.shape[1]):
-        rows = rows_of(holdouts, k, held=False)
+        rows = holdouts.rows(k, held=False)
         own = replace(
             design, X=design.X[rows], y=design.y[rows], root=design.ones[rows]
         )

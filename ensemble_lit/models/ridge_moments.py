@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['runs_of', 'plan_moments', 'solve_by_moments', 'solve_by_rotation']
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #746c038a
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #38c41391
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, reduce
@@ -17,7 +17,7 @@ from scipy.linalg.lapack import dposv, dtpttr, dtrttp
 from ..core.holdouts import Holdouts
 from ..core.inputs import Bools, Floats, Ints
 from ..core.memory import chunks
-from .ridge_members import Fits, no_fits, rows_of
+from .ridge_members import Fits, no_fits
 from .threads import share_out
 from ..theory.design import Design, moments, product
 from ..theory.spectrum import principal_axes, triangulate
@@ -117,7 +117,7 @@ def plan_moments(design: Design, holdouts: Holdouts) -> tuple[float, str, int]:
         ),
     )
 
-# %% ../../nbs/3_models/11_ridge_moments.ipynb #f18f20db
+# %% ../../nbs/3_models/11_ridge_moments.ipynb #ff5a5f99
 def _member_moments(
     design: Design, holdouts: Holdouts
 ) -> Iterator[tuple[slice, Floats, Floats]]:
@@ -127,7 +127,7 @@ def _member_moments(
         whole = _pack(moments(design))
     for part in chunks(holdouts.patterns.shape[1], 1, budget=batch):
         if way == "members":
-            held = (rows_of(holdouts, k, held=True) for k in np.r_[part])
+            held = (holdouts.rows(k, held=True) for k in np.r_[part])
             lines = np.array([_pack(moments(design, rows)) for rows in held])
             yield part, np.subtract(whole, lines, out=lines), whole
         else:
