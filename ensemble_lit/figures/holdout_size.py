@@ -159,7 +159,7 @@ def _estimate_claims(sweep: HoldoutSweep) -> list[Claim]:
         ),
     ]
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #72450782
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #bd0c1d3d
 def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
     tested = sweep.errors[:, sweep.sizes > 0]
     uniform, _, from_estimates, from_exact = tested.mean(1)
@@ -177,7 +177,7 @@ def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
             "KV fig. 2",
             "Weights from estimated member errors beat uniform weights.",
             f"a gain of {gain:.1%} ± {gain_se:.1%}",
-            holds=gain > 2 * gain_se,
+            holds=gain > 4 * gain_se,
         ),
     ]
 

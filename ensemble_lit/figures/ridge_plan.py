@@ -39,7 +39,8 @@ def error_surface(
     errors = plan.error(alphas, holdouts[:, None], n_members)
     return alphas, holdouts, errors / plan.error(plan.best_alpha, 0, 1)
 
-# %% ../../nbs/4_figures/30_ridge_plan.ipynb #397a1131
+# %% ../../nbs/4_figures/30_ridge_plan.ipynb #b9da6d34
+_OPENING = 24  # of the surface's penalties: a hundredth of the best
 _LEVELS = [1, 1.01, 1.02, 1.05, 1.1, 1.2, 1.5, 2, 4]
 _COLOURS = colormaps["Blues"](np.linspace(0, 0.85, len(_LEVELS)))
 _MARK: dict[str, Any] = {"mec": BLACK, "mfc": ORANGE, "clip_on": False}
@@ -51,6 +52,10 @@ def _layout(plan: RidgePlan, figure: Figure) -> Any:
     surface.set(xscale="log", xlim=alphas[[0, -1]], ylim=(0, holdouts[-1]))
     surface.set(xlabel="penalty alpha", ylabel="hold-out $c$")
     cut.set(xlim=(0, holdouts[-1]), xlabel="hold-out $c$")
+    # Up to twice the rise at the opening penalty, and room for the legend.
+    tuned = plan.error(plan.best_alpha, 0, 1)
+    span = max(2 * (plan.error(alphas[_OPENING], 0, 1) - tuned), 0.5 * tuned)
+    cut.set_ylim(tuned - 0.32 * span, tuned + span)
     cut.set(ylabel="forecast squared error")
     colours, norm = from_levels_and_colors(_LEVELS, list(_COLOURS), "max")
     scale = figure.colorbar(
@@ -59,7 +64,7 @@ def _layout(plan: RidgePlan, figure: Figure) -> Any:
     scale.set_label("error ÷ tuned ridge's")
     return axes
 
-# %% ../../nbs/4_figures/30_ridge_plan.ipynb #4aa29236
+# %% ../../nbs/4_figures/30_ridge_plan.ipynb #5852b7c6
 def _draw_surface(ax: Any, plan: RidgePlan, n_members: float) -> None:
     alphas, holdouts, ratio = error_surface(plan, n_members)
     ratio = ratio.clip(1, 100)
@@ -79,12 +84,9 @@ def _draw_cut(ax: Any, plan: RidgePlan, alpha: float, size: float) -> None:
     ax.plot(holdouts, errors[0], label="one member", **MEMBERS)
     ax.plot(holdouts, errors[1], label="ensemble", **ENSEMBLE)
     ax.axhline(tuned, label="tuned ridge", **REFERENCE)
-    # Up to twice the rise at no hold-out, and room below for the legend.
-    span = max(2 * (errors[0, 0] - tuned), 0.5 * tuned)
-    ax.set_ylim(tuned - 0.32 * span, tuned + span)
     ax.legend(loc="lower left", fontsize="small", ncols=2, columnspacing=1)
 
-# %% ../../nbs/4_figures/30_ridge_plan.ipynb #e8fd39ca
+# %% ../../nbs/4_figures/30_ridge_plan.ipynb #9b9aebf1
 def _draw(plan: RidgePlan, axes: Any, alpha: float, n_members: float) -> None:
     surface, cut = axes
     _draw_surface(surface, plan, n_members)
@@ -94,10 +96,11 @@ def _draw(plan: RidgePlan, axes: Any, alpha: float, n_members: float) -> None:
     surface.axvline(alpha, color=GREY, linewidth=1)
     if best <= cut.get_xlim()[1]:
         surface.plot(alpha, best, "o", zorder=4, **_MARK)
-        cut.plot(best, least, "o", zorder=4, **_MARK)
+        if least <= cut.get_ylim()[1]:
+            cut.plot(best, least, "o", zorder=4, **_MARK)
     cut.set_title(f"At alpha = {alpha:.3g}: best $c$ = {best:.2f}")
 
-# %% ../../nbs/4_figures/30_ridge_plan.ipynb #a411f2a9
+# %% ../../nbs/4_figures/30_ridge_plan.ipynb #b2b36db8
 def explore_plan(plan: RidgePlan) -> Explorer:
     """The forecast error of ridge ensembles on your data, with sliders.
 
@@ -116,10 +119,10 @@ def explore_plan(plan: RidgePlan) -> Explorer:
         raise TypeError(
             f"plan is a {type(plan).__name__}. Pass plan_ridge(X, y)."
         )
-    alphas = error_surface(plan, 1)[0][::3]
+    alphas = error_surface(plan, 1)[0]
     sizes = [1, 2, 3, 5, 10, 20, 50, 100, np.inf]
     sliders = [
-        Slider("alpha", "penalty alpha", alphas, alphas[8]),
+        Slider("alpha", "penalty alpha", alphas[::3], alphas[_OPENING]),
         Slider("n_members", "members K", sizes, 10),
     ]
     return Explorer(
