@@ -185,7 +185,7 @@ def _check_distances_are_known(record: Record) -> None:
             "pass X_unlabeled with inputs that are not in X."
         )
 
-# %% ../../nbs/1_core/11_assessment.ipynb #814eeb0d
+# %% ../../nbs/1_core/11_assessment.ipynb #4bbab245
 def assess(
     record: Record, method: str, calibrate: bool, seed: int
 ) -> Assessment:
@@ -210,13 +210,14 @@ def assess(
             read, residuals=own.residuals, ambiguities=own.ambiguities
         )
         tested = tested * own.relevance
+        squares = _dot(read.residuals, read.residuals)
     else:
         weights = np.repeat(kinds.weights[-1] / K, K)
         squares = _dot(read.residuals, read.residuals)
         estimate = estimate_error(
             squares, read.spread, record.count, K, tested, record.units, lent
         )
-    out_of_bag = (tested * _dot(read.residuals, read.residuals)).sum()
+    out_of_bag = (tested * squares).sum()
     return Assessment(
         weights,
         float(kinds.slope[-1]),

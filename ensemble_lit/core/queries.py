@@ -20,23 +20,19 @@ from .memory import chunks
 
 Predictor: TypeAlias = Callable[[Any], Floats]
 
-# %% ../../nbs/1_core/13_queries.ipynb #78e50e0f
+# %% ../../nbs/1_core/13_queries.ipynb #f2951767
 def _ambiguities(
     predict_members: Predictor, weights: Floats, X: Any, rows: Ints
 ) -> Floats:
     """The ambiguity of each of `rows`, a few megabytes at a time."""
-    width = predict_members(_take(X, rows[:1])).size + _width(X)
+    width = predict_members(_safe_indexing(X, rows[:1])).size + _width(X)
     tables = (
-        predict_members(_take(X, rows[part]))
+        predict_members(_safe_indexing(X, rows[part]))
         for part in chunks(len(rows), width, budget=2**21)
     )
     return np.concatenate([ambiguity(t, weights=weights) for t in tables])
 
-# %% ../../nbs/1_core/13_queries.ipynb #fe249a28
-def _take(X: Any, rows: Ints) -> Any:
-    return _safe_indexing(X, rows)
-
-
+# %% ../../nbs/1_core/13_queries.ipynb #3aa485e6
 def _width(X: Any) -> int:
     """About how many numbers a row of `X` holds."""
     if issparse(X):
@@ -189,7 +185,7 @@ def _distinct_rows(
     new = ~np.isin(offered, seen, assume_unique=True)
     return rng.permutation(rows[new]), rng.permutation(known)
 
-# %% ../../nbs/1_core/13_queries.ipynb #63f96424
+# %% ../../nbs/1_core/13_queries.ipynb #a25a4cdb
 _SCREENED, _SAMPLED, _COVERED = 50_000, 2000, 500
 
 
@@ -230,7 +226,7 @@ def choose_queries(
     X_labeled = _check_rows(X_labeled, "X_labeled")
     rows, known = _distinct_rows(X_pool, X_labeled, rng)
     if len(known):  # let the members refuse a table with the wrong columns
-        predict_members(_take(X_labeled, known[:1]))
+        predict_members(_safe_indexing(X_labeled, known[:1]))
     if len(rows) < n:
         raise ValueError(
             f"n is {n:,}, but X_pool has only {len(rows):,} distinct rows that "
@@ -243,9 +239,9 @@ def choose_queries(
         return rows[np.argsort(-spread, kind="stable")[:n]]
     order, counts = _prioritise(spread, _SAMPLED, rng)
     rows = rows[order]
-    parts = [_take(X_pool, rows[:_SAMPLED])]
+    parts = [_safe_indexing(X_pool, rows[:_SAMPLED])]
     if len(known):
-        parts.append(_take(X_labeled, known[:_SAMPLED]))
+        parts.append(_safe_indexing(X_labeled, known[:_SAMPLED]))
     table = np.concatenate([predict_members(p) for p in parts], dtype=float)
     inputs, share = _inputs(parts, len(table)), counts / counts.sum()
     picks = _cover_rows(table, weights, inputs, share, min(n, _COVERED))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HoldoutSweep', 'sweep_holdouts', 'reproduce', 'kv_figure_2']
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #fa99c908
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #7f036ff3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -41,6 +41,7 @@ from ensemble_lit.figures.style import (
 )
 from .widgets import Explorer, Slider
 from ..models.training import Networks
+from ..theory.simulation import mean_and_se
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #b4c5ed92
 def _four_errors(
@@ -130,16 +131,12 @@ def _draw(sweep: HoldoutSweep, ax: Axes, n_runs: int) -> None:
     ax.set_ylim(min(0, np.nanmin(means)), top)
     ax.legend(loc="lower center", ncols=2)
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #e5e0ae5a
-def _mean_and_se(values: Floats) -> tuple[float, float]:
-    return float(values.mean()), float(values.std(ddof=1) / len(values) ** 0.5)
-
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #a5bfa81a
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #4a967527
 def _estimate_claims(sweep: HoldoutSweep) -> list[Claim]:
     uniform, estimate, _, _ = sweep.errors[:, sweep.sizes > 0].mean(1)
-    bias, bias_se = _mean_and_se(estimate - uniform)
+    bias, bias_se = mean_and_se(estimate - uniform)
     none, forty = sweep.errors[0, np.isin(sweep.sizes, [0, 40])]
-    cost, cost_se = _mean_and_se(forty - none)
+    cost, cost_se = mean_and_se(forty - none)
     return [
         Claim(
             "KV fig. 2",
@@ -148,7 +145,7 @@ def _estimate_claims(sweep: HoldoutSweep) -> list[Claim]:
             f"{bias_se:.4f}; {sweep.unconverged.sum()} of "
             f"{N_MEMBERS * sweep.unconverged.size:,} networks did not "
             "converge, and every run is kept",
-            holds=abs(bias) < 4 * bias_se,
+            holds=bool(abs(bias) < 4 * bias_se),
         ),
         Claim(
             "KV fig. 2",
@@ -159,12 +156,12 @@ def _estimate_claims(sweep: HoldoutSweep) -> list[Claim]:
         ),
     ]
 
-# %% ../../nbs/4_figures/21_holdout_size.ipynb #bd0c1d3d
+# %% ../../nbs/4_figures/21_holdout_size.ipynb #f0de8b35
 def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
     tested = sweep.errors[:, sweep.sizes > 0]
     uniform, _, from_estimates, from_exact = tested.mean(1)
-    gain, gain_se = _mean_and_se((uniform - from_estimates) / uniform.mean())
-    most, most_se = _mean_and_se((uniform - from_exact) / uniform.mean())
+    gain, gain_se = mean_and_se((uniform - from_estimates) / uniform.mean())
+    most, most_se = mean_and_se((uniform - from_exact) / uniform.mean())
     curves = tested.mean(2)
     return [
         Claim(
@@ -177,7 +174,7 @@ def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
             "KV fig. 2",
             "Weights from estimated member errors beat uniform weights.",
             f"a gain of {gain:.1%} ± {gain_se:.1%}",
-            holds=gain > 4 * gain_se,
+            holds=bool(gain > 4 * gain_se),
         ),
     ]
 
