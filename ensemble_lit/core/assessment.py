@@ -67,9 +67,14 @@ class _Reading:
     sample: tuple[Ints, Floats, Floats]
 
 
-def _member_sums(index: Ints, values: Floats, size: int) -> Floats:
-    """Add up (rows, m, kinds) by kind and by member + 1; 0 is the padding."""
-    columns = values.reshape(len(index), -1).T
+def _member_sums(
+    members: Ints, values: Floats, starts: Ints, size: int
+) -> Floats:
+    """Add up (rows, m, kinds) by kind and member; `starts` begin new blocks."""
+    if 8 * len(starts) < len(values):
+        members, values = members[starts], np.add.reduceat(values, starts)
+    index = members.T.ravel() + 1  # 0 is the padding
+    columns = values.T.reshape(-1, len(index))
     return np.array([np.bincount(index, v, size + 1)[1:] for v in columns])
 
 
@@ -97,21 +102,23 @@ def _read(record: Record, folds: Ints, kinds: KindWeights) -> _Reading:
             slope = kinds.slope[fold, None]
             shift = (slope - 1) * record.targets[rows] + kinds.intercept[fold]
             residuals = residuals * slope[:, None, None] + shift[:, None, None]
-        omega = kinds.weights.take(fold, 0)
+        omega = kinds.weights.T.take(fold, 1).T
         mean[rows], spread[rows], distances = _read_rows(
             members, residuals, omega, count[rows], K
         )
         ambiguity[rows] = (np.einsum("nmj->nj", distances) * omega).sum(1)
-        index = members.ravel() + 1
+        block = record.holdouts.block[rows]
+        starts = np.append(0, 1 + np.flatnonzero(block[1:] != block[:-1]))
         for total, weight, values in zip(
             sums, weights, (_dot(residuals, residuals), distances), strict=True
         ):
             if (weight[rows] != 1).any():
                 values *= weight[rows, None, None]
-            total += _member_sums(index, values, K)
+            total += _member_sums(members, values, starts, K)
         kept = slice(-rows.start % stride, None, stride)
         piece = members, residuals, record.weight[rows]
         sample.append([part[kept].copy() for part in piece])
+        del piece, residuals, distances, values
     ambiguity /= np.where(known, count, np.nan)
     parts: Any = tuple(map(np.concatenate, zip(*sample, strict=True)))
     return _Reading(
@@ -191,7 +198,7 @@ def assess(
 ) -> Assessment:
     """Choose weights by `method`, and estimate the error that they leave."""
     K, tested = record.n_members, record.weight * (record.count > 0)
-    kinds, folds = uniform_kinds(record), np.zeros_like(record.units)
+    kinds, folds = uniform_kinds(record), np.broadcast_to(0, len(tested))
     if method == "member" or record.n_kinds > 1:
         folds = draw_folds(record.units, np.random.default_rng(seed))
     if record.n_kinds > 1 and tested.any():

@@ -118,16 +118,17 @@ def _by_chance(inputs: Hashes, labels: Hashes, units: Ints) -> bool:
     )
 
 # %% ../../nbs/1_core/04_copies.ipynb #e1bb3fb0
-def find_copies(X: Any, targets: Floats) -> Ints:
-    """Number the rows so that copies, and only they, share a number."""
+def find_copies(X: Any, targets: Floats, kept: Ints | None = None) -> Ints:
+    """Number the `kept` rows so that copies, and only they, share a number."""
+    rows = slice(None) if kept is None else kept
     distinct = np.arange(len(targets))
     labels = fingerprints(targets) * np.uint64(0xD6E8FEB86659FD93)
     suspects = _recurs(labels)
     if suspects.any() and isinstance(X, np.ndarray) and X.ndim == 2:
-        suspects = _recurs(labels + fingerprints(X[:, :4]))
+        suspects = _recurs(labels + fingerprints(X[:, :4])[rows])
     if not suspects.any():
         return distinct
-    inputs = fingerprints(X)
+    inputs = fingerprints(X)[rows]
     if not _recurs(inputs + labels).any():
         return distinct
     units = number_in_order(inputs + labels)

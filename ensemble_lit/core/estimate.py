@@ -73,10 +73,10 @@ def estimate_error(
     unlabeled_spread: Floats | None = None,
 ) -> Estimate:
     """SK 6 as corrected out-of-bag error, from each row's r̄², s² and m."""
-    weight = weight * (count > 0)
+    weight = np.where(count > 0, weight, 0.0)
     if not weight.any():
         return Estimate(nan, nan, nan, n_members)
-    weight = weight / weight.sum()
+    weight /= weight.sum()
     paired, share = count > 1, sampling_share(count, n_members)
     owed = (weight * share).sum(where=~paired)
     lent, lenders_noise, lent_error = nan, np.zeros(1), 0.0
@@ -93,16 +93,20 @@ def estimate_error(
     elif n_members > 1:
         return Estimate(nan, nan, nan, n_members)
     spread = np.where(paired, spread, lent) if n_members > 1 else 0 * spread
-    errors = squared_mean - share * spread
-    mean_spread = float((weight * spread).sum())
+    errors, mean_spread = (
+        squared_mean - share * spread,
+        float((weight * spread).sum()),
+    )
+    error = max(float((weight * errors).sum()), mean_spread / n_members)
+    errors -= lenders_noise
+    del (
+        share,
+        spread,
+        lenders_noise,
+    )  # as long as the data, and not needed again
     return Estimate(
-        max(float((weight * errors).sum()), mean_spread / n_members),
-        float(
-            np.hypot(
-                standard_error(errors - lenders_noise, weight, units),
-                lent_error,
-            )
-        ),
+        error,
+        float(np.hypot(standard_error(errors, weight, units), lent_error)),
         mean_spread if n_members > 1 else nan,
         n_members,
     )

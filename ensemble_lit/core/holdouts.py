@@ -8,6 +8,7 @@ __all__ = ['Holdouts', 'check_holdout', 'draw_holdouts', 'holdout_masks']
 # %% ../../nbs/1_core/02_holdouts.ipynb #9e3bf6b7
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import ceil
 from numbers import Real
 from typing import Any
 
@@ -58,9 +59,10 @@ class Holdouts:
     def members(self) -> Ints:
         """The members that hold out each block, in order, padded with -1."""
         counts = self.patterns.sum(1)
-        first = np.argsort(~self.patterns, axis=1, kind="stable")
-        first = first[:, : max(1, counts.max())]
-        return np.where(np.arange(first.shape[1]) < counts[:, None], first, -1)
+        filled = np.arange(max(1, counts.max())) < counts[:, None]
+        members = np.full(filled.shape, -1)
+        members[filled] = np.flatnonzero(self.patterns) % self.patterns.shape[1]
+        return members
 
 # %% ../../nbs/1_core/02_holdouts.ipynb #d8126d34
 def _turn(wheel: Bools) -> Bools:
@@ -91,12 +93,17 @@ def _new_wheel(n_marks: int, shared: Floats) -> Bools:
     return wheel
 
 # %% ../../nbs/1_core/02_holdouts.ipynb #cd768345
+def _count_wheels(size: int, n_marks: int) -> int:
+    needed = ceil(5 * (size - 1) / max(1, n_marks * (n_marks - 1)))
+    return min(6, max(2, needed, 150 // size))
+
+# %% ../../nbs/1_core/02_holdouts.ipynb #d4060477
 @lru_cache(maxsize=32)
 def _schedule(size: int, n_turns: int, n_marks: int) -> tuple[Bools, Ints]:
     """Wheels, and the turns of each, with `n_marks` over all the turns."""
     low, n_high = divmod(n_marks, n_turns)
     left = {low: n_turns - n_high, low + 1: n_high}
-    most = 6 if n_high == 0 else 3
+    most = ceil(_count_wheels(size, low) / (2 if n_high else 1))
     wheels: list[Bools] = []
     gaps, turns, shared = [], [], np.zeros(size)
     while any(left.values()):

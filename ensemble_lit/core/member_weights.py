@@ -124,15 +124,16 @@ def _cross_fit(
     record: Record, folds: Ints, omega: Floats
 ) -> tuple[Estimate, Floats, Floats]:
     """Equation (1) over all rows; each row's residual, and its relevance."""
-    parts = [
+    parts = (
         _terms(members, residuals, omega[folds[rows, None], members])
         for rows, members, residuals in record.pieces()
-    ]
+    )
     sums, seen, mean = map(np.concatenate, zip(*parts, strict=True))
     K, count = record.n_members, record.count
     m, lent = np.maximum(count, 1), None
     odds = np.c_[K / m, K * (K - 1) / (m * np.maximum(m - 1, 1))]
-    sums, seen = odds * sums, odds * seen
+    sums *= odds
+    seen *= odds
     pair_weight = (1 - np.square(omega.sum(2)).sum(1)) / 2
     surplus = seen - np.c_[np.ones(len(m)), pair_weight[folds]]
     total = record.weight @ seen

@@ -33,7 +33,7 @@ from ensemble_lit.core.inputs import (
 from ..core.intervals import stretch
 from ..core.memory import chunks, require_memory
 from ..core.queries import choose_queries
-from ..core.record import Record
+from ..core.record import Record, Reordered
 from .holdout_size import default_holdout, search_holdout
 from ensemble_lit.models.training_set import (
     TrainingSet,
@@ -71,7 +71,8 @@ class _Members(BaseEstimator, ABC):  # type: ignore[misc]
 
         The result maps a slice of rows to (rows, m, kinds, outputs), in the
         order of `holdouts.members`, with any finite number as padding. It is
-        asked for consecutive slices, in a few sweeps, and is not kept.
+        asked for consecutive slices, in a few sweeps, and is not kept. A
+        `Reordered` has its own order of rows.
         """
 
     @abstractmethod
@@ -257,13 +258,19 @@ class _Fitting(_Members):
             fresh = root * self._predict_members(fresh).reshape(shape).swapaxes(
                 1, 2
             )
-        weight = data.sample_weight
+        weight, holdouts = data.sample_weight, self._holdouts
+        rows: slice | Ints = slice(None)
+        if isinstance(held_out, Reordered):
+            rows = held_out.order
+            holdouts = Holdouts(holdouts.patterns, holdouts.block[rows])
         return Record(
-            held_out if root == 1 else lambda rows: root * held_out(rows),
-            self._holdouts,
-            root * data.targets,
-            np.ones(len(data.y)) if weight is None else weight / weight.max(),
-            data.units,
+            held_out if root == 1 else lambda part: root * held_out(part),
+            holdouts,
+            data.targets[rows] if root == 1 else root * data.targets[rows],
+            np.ones(len(data.y))
+            if weight is None
+            else weight[rows] / weight.max(),
+            data.units[rows],
             n_kinds,
             fresh,
         )

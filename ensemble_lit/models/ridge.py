@@ -7,7 +7,7 @@ of them."""
 __all__ = ['default_alphas', 'RidgeEnsemble']
 
 # %% ../../nbs/3_models/15_ridge.ipynb #364e5a7b
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -19,14 +19,14 @@ from sklearn.utils.validation import validate_data
 
 from ..core.copies import find_copies
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, Ints, Seed
+from ..core.inputs import Floats, Seed
 from ..core.memory import chunks
+from ..core.record import Reordered
 from .base import BaseRegressor, HeldOut
 from .holdout_size import least_holdout
-from .ridge_moments import runs_of
 from .ridge_solver import fit_members
-from .threads import share_out
-from .training_set import TrainingSet, take_rows
+from .runs import crew_for, room, stack_runs
+from .training_set import TrainingSet
 from ensemble_lit.theory.design import (
     INPUT_FORMAT,
     Design,
@@ -53,12 +53,17 @@ def _affine(X: Any, slopes: Floats, levels: Floats) -> Floats:
 
 # %% ../../nbs/3_models/15_ridge.ipynb #66d1ea71
 def _held_out(
-    X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats, rows: slice
+    design: Design,
+    holdouts: Holdouts,
+    slopes: Floats,
+    levels: Floats,
+    rows: slice,
 ) -> Floats:
     """(rows, m, kinds, outputs), from levels of (members, kinds, outputs)."""
-    X, block, pieces = take_rows(X, rows), holdouts.block[rows], []
+    block, pieces = holdouts.block[rows], []
     for part in chunks(len(block), min(levels.size, 256)):
-        table = _affine(take_rows(X, part), slopes, levels)
+        X = design.raw(slice(rows.start + part.start, rows.start + part.stop))
+        table = _affine(X, slopes, levels)
         wanted = holdouts.members.take(block[part], axis=0)
         wanted += len(levels) * np.arange(len(table))[:, None]
         pieces.append(table.reshape(-1, *levels.shape[1:]).take(wanted, axis=0))
@@ -66,36 +71,38 @@ def _held_out(
 
 # %% ../../nbs/3_models/15_ridge.ipynb #f629c4fa
 def _held_out_by_runs(
-    X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats
-) -> Floats:
-    """`_held_out` for all the rows."""
-    (n, p), members = X.shape, holdouts.members
-    table = np.empty((n, members.shape[1] * levels[0].size))
-
+    design: Design, holdouts: Holdouts, slopes: Floats, levels: Floats
+) -> Reordered:
+    """`_held_out` for all the rows, in the order of the runs."""
+    (n, p, _), members = design.shape, holdouts.members
+    table = np.empty((members.shape[1] * levels[0].size, n))
     slopes = np.ascontiguousarray(slopes)
+    stacks = stack_runs(design, holdouts, extra=len(table) * p)
+    homes = np.split(table, np.cumsum([runs.size for runs in stacks]), axis=1)
 
-    def predict(stacks: Iterable[Ints]) -> None:
-        for runs in stacks:
-            own = members[holdouts.block[runs[:, 0]]]
-            values = (
-                X.take(runs, axis=0) @ slopes[own].reshape(len(own), -1, p).mT
-            )
-            values += levels[own].reshape(len(own), 1, -1)
-            table[runs] = values
+    def predict(i: int) -> None:
+        runs, own = stacks[i], members[holdouts.block[stacks[i][:, 0]]]
+        values = homes[i].reshape(-1, *runs.shape).swapaxes(0, 1)
+        np.matmul(
+            slopes[own].reshape(len(own), -1, p), design.raw(runs).mT, values
+        )
+        values += levels[own].reshape(len(own), -1, 1)
 
-    share_out(predict, runs_of(holdouts, 1 + 2**15 // p, 4), X.size // 2**20)
-    return table.reshape(n, -1, *levels.shape[1:])
+    with crew_for(design) as crew:
+        crew.map(predict, range(len(stacks)))
+    order = np.concatenate(stacks, axis=None)
+    return Reordered(table.T.reshape(n, -1, *levels.shape[1:]), order)
 
 
 def _record(
-    X: Any, holdouts: Holdouts, slopes: Floats, levels: Floats
+    design: Design, holdouts: Holdouts, slopes: Floats, levels: Floats
 ) -> HeldOut:
-    by_row = isinstance(X, np.ndarray) and X.flags.c_contiguous
-    width = holdouts.members.shape[1] * levels[0].size
-    tall = X.shape[0] > 50 * len(holdouts.patterns)
-    if by_row and tall and 8 * width * len(X) < X.nbytes / 8:
-        return _held_out_by_runs(X, holdouts, slopes, levels).__getitem__
-    return partial(_held_out, X, holdouts, slopes, levels)
+    n, width = len(design.y), holdouts.members.shape[1] * levels[0].size
+    tall = n > 30 * len(holdouts.patterns)
+    # Reading the record takes about twenty more numbers for each row.
+    if design.by_row and tall and n * (width + 20) < 0.38 * room(design):
+        return _held_out_by_runs(design, holdouts, slopes, levels)
+    return partial(_held_out, design, holdouts, slopes, levels)
 
 # %% ../../nbs/3_models/15_ridge.ipynb #5f3ffa3b
 def default_alphas(design: Design) -> Floats:
@@ -155,7 +162,8 @@ class RidgeEnsemble(BaseRegressor):
 
     It equals `EnsembleRegressor(Ridge(alpha))`, but the members share their
     factorisations. It computes in double precision whatever the type of X,
-    which may be sparse or memory-mapped.
+    which may be sparse or memory-mapped. On a large, tall table of 100 or more
+    columns, a fit takes less memory than half of X.
 
     Parameters
     ----------
@@ -219,7 +227,10 @@ class RidgeEnsemble(BaseRegressor):
         return tags
 
     def _check_X(self, X: Any, *, reset: bool) -> Any:
-        return validate_data(self, X, reset=reset, **INPUT_FORMAT)
+        # In `fit`, the sums of squares reveal a NaN without a pass of its own.
+        return validate_data(
+            self, X, reset=reset, ensure_all_finite=not reset, **INPUT_FORMAT
+        )
 
     def _kind_names(self) -> Sequence[str]:
         return [f"alpha={alpha:.4g}" for alpha in self.alphas_]
@@ -232,7 +243,11 @@ class RidgeEnsemble(BaseRegressor):
             raise ValueError("fit_intercept must be True or False.")
         alphas = _given_alphas(self.alpha, self.alphas)
         design = make_design(
-            data.X, data.targets, data.sample_weight, bool(self.fit_intercept)
+            data.source,
+            data.targets,
+            data.sample_weight,
+            bool(self.fit_intercept),
+            data.kept,
         )
         return design, default_alphas(design) if alphas is None else alphas
 
@@ -254,8 +269,11 @@ class RidgeEnsemble(BaseRegressor):
         by_input = np.moveaxis(fits[..., 1:], -1, 0).copy()
         self._slopes = np.moveaxis(by_input, 0, -1)
         shift = np.einsum("kaqp,p->kaq", self._slopes, design.x_origin)
-        self._levels = fits[..., 0] + design.y_origin - shift
-        return _record(data.X, holdouts, self._slopes, self._levels)
+        levels = fits[..., 0] + design.y_origin
+        self._levels = levels - shift
+        # A sparse design stores its rows already shifted.
+        levels = levels if design.is_sparse else self._levels
+        return _record(design, holdouts, self._slopes, levels)
 
     def _predict_members(self, X: Any) -> Floats:
         table = _affine(X, self._slopes, self._levels).swapaxes(1, 2)

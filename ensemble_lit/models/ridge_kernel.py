@@ -7,7 +7,6 @@ not have seen."""
 __all__ = ['solve_by_kernel', 'solve_by_own_kernel']
 
 # %% ../../nbs/3_models/12_ridge_kernel.ipynb #f33cd843
-from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,7 @@ from scipy.linalg.lapack import dposv, dpotrf, dpotri
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
 from .ridge_members import Fits, no_fits
-from .threads import borrow_threads
+from .threads import threads_for
 from ensemble_lit.theory.design import (
     Design,
     centre_kernel,
@@ -31,8 +30,7 @@ def _relabel(inverse: Floats, y: Floats, held: list[Ints]) -> Floats:
     n, flat = len(y), inverse.ravel(order="F")
     pull = np.column_stack([dsymv(1.0, inverse, own, lower=1) for own in y.T])
     labels = np.tile(y.T, (len(held), 1, 1))
-    # On small systems, BLAS's threads only get in one another's way.
-    with borrow_threads(1) if max(map(len, held)) < 400 else nullcontext():
+    with threads_for(max(map(len, held))):
         for new, rows in zip(labels, held, strict=True):
             if len(rows):
                 block = flat.take(np.add.outer(n * rows, rows), mode="wrap").T
@@ -91,9 +89,8 @@ def solve_by_own_kernel(
     fits = no_fits(design, holdouts, alphas)
     for k in range(holdouts.patterns.shape[1]):
         rows = holdouts.rows(k, held=False)
-        own = replace(
-            design, X=design.X[rows], y=design.y[rows], root=design.ones[rows]
-        )
+        X, y, root = design.raw(rows), design.y[rows], design.ones[rows]
+        own = replace(design, X=X, y=y, root=root, kept=None)
         nothing = Holdouts(np.zeros((1, 1), bool), np.zeros_like(rows))
         fit = solve_by_kernel(own, nothing, alphas)
         if not fit.trusted.any():

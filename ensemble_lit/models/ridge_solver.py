@@ -25,7 +25,7 @@ from ensemble_lit.models.ridge_moments import (
     solve_by_moments,
     solve_by_rotation,
 )
-from ..theory.design import Design
+from ..theory.design import Design, check_finite
 from ..theory.spectrum import can_triangulate
 
 # %% ../../nbs/3_models/14_ridge_solver.ipynb #a38c361a
@@ -43,7 +43,7 @@ def _descent_cost(
     if n * (1 - c) < 1.5 * p or rate > 0.7:
         return np.inf
     steps = 2 + np.log(1e-11) / np.log(rate)
-    step = (4 * n * p + 2 * p * p) * (columns + 15) + 1e7
+    step = (4 * n * p + 2 * p * p) * (columns + 20) + 4e7
     return float(n * p * p + n_alphas * (2 * p**3 + steps * step))
 
 # %% ../../nbs/3_models/14_ridge_solver.ipynb #b9fedb41
@@ -97,9 +97,11 @@ def fit_members(
     """All the members, as in `Fits.values`, and the solvers that gave them."""
     _require_room(design, len(alphas) * holdouts.patterns.shape[1])
     routes = _routes(design, holdouts, len(alphas))
-    # Overflow leaves NaN, which no solver trusts.
+    # A NaN, from overflow or from X, spreads to every fit, and none is trusted.
     with np.errstate(all="ignore"):
         fits = (solver := next(routes))(design, holdouts, alphas)
+        if not fits.trusted.all():
+            check_finite(design)
         used = [solver] if fits.trusted.any() else []
         while not fits.trusted.all():
             a, k = ~fits.trusted.all(1), ~fits.trusted.all(0)

@@ -7,6 +7,7 @@ __all__ = ['count_rows', 'take_rows', 'TrainingSet', 'training_set', 'unseen_row
 
 # %% ../../nbs/3_models/01_training_set.ipynb #02c7f432
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,13 +41,21 @@ def take_rows(X: Any, rows: slice | Ints) -> Any:
 class TrainingSet:
     """The rows of non-zero weight."""
 
-    X: Any
+    source: Any  # the caller's X
+    kept: Ints | None  # the rows of `source` that are present, if not all
     y: NDArray[Any]  # as members should see it: numbers or labels
     targets: Floats  # (rows, outputs), as predictions are compared with it
     sample_weight: Floats | None
     units: Ints
     strata: Ints | None  # a classifier's classes
     present: Bools  # (the caller's rows,)
+
+    @cached_property
+    def X(self) -> Any:
+        """The inputs; a copy, made on demand, if some rows are absent."""
+        if self.kept is None:
+            return self.source
+        return take_rows(self.source, self.kept)
 
 # %% ../../nbs/3_models/01_training_set.ipynb #c3152afa
 def training_set(
@@ -64,25 +73,28 @@ def training_set(
             "Pass one row of y for each row of X."
         )
     units = None if groups is None else check_groups(groups, n)
-    weight, present = None, np.ones(n, dtype=bool)
+    weight, kept, present = None, None, np.ones(n, dtype=bool)
     if sample_weight is not None:
         weight = check_sample_weight(sample_weight, n)
         present = weight > 0
         if not present.all():
-            X, y = take_rows(X, np.flatnonzero(present)), y[present]
-            weight = weight[present]
+            kept, y, weight = (
+                np.flatnonzero(present),
+                y[present],
+                weight[present],
+            )
             units = None if units is None else number_in_order(units[present])
     strata = np.unique(y, return_inverse=True)[1] if classify else None
     values: Any = (y if strata is None else strata).reshape(len(y), -1)
-    units = find_copies(X, values) if units is None else units
+    units = find_copies(X, values, kept) if units is None else units
     if strata is not None:
         values = (values == np.arange(strata.max() + 1)).astype(float)
-    return TrainingSet(X, y, values, weight, units, strata, present)
+    return TrainingSet(X, kept, y, values, weight, units, strata, present)
 
 # %% ../../nbs/3_models/01_training_set.ipynb #f6913437
 def unseen_rows(X_unlabeled: Any, data: TrainingSet) -> Ints:
     """The positions in `X_unlabeled` that can pass for fresh inputs."""
-    inputs = fingerprints(data.X)
+    inputs = fingerprints(data.source)[data.present]
     seen = np.isin(fingerprints(X_unlabeled), inputs)
     first = np.unique(data.units, return_index=True)[1]
     counts = np.unique(inputs[first], return_counts=True)[1]

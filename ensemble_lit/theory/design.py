@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['INPUT_FORMAT', 'product', 'Design', 'make_design', 'moments', 'kernel', 'combine_rows', 'centred_moments',
-           'centre_kernel', 'column_squares', 'require_finite']
+           'centre_kernel', 'column_squares', 'check_finite', 'require_finite']
 
 # %% ../../nbs/2_theory/09_design.ipynb #52371c8b
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.linalg.blas import dgemm, dsymv, dsyr, dsyr2, dsyrk
+from sklearn.utils import assert_all_finite
 
 from ..core.inputs import Floats, Ints
 from ..core.memory import chunks
@@ -35,8 +36,10 @@ def product(left: Any, right: Any) -> Floats:
     return result
 
 # %% ../../nbs/2_theory/09_design.ipynb #aff39b4c
-def _nearby_origin(values: Any) -> Floats:
-    sample = values[:: max(1, values.shape[0] // 16)]
+@np.errstate(invalid="ignore")
+def _nearby_origin(values: Any, kept: Ints | None = None) -> Floats:
+    rows = range(len(values)) if kept is None else kept
+    sample = values[rows[:: max(1, len(rows) // 16)]]
     first = np.asarray(sample[0], dtype=np.float64)
     away = sample - first
     origin: Floats = first + away.mean(0)
@@ -67,6 +70,7 @@ class Design:
     intercept: bool
     x_origin: Floats
     y_origin: Floats
+    kept: Ints | None = None  # the rows of X that count, if not all
     basis: Floats | None = None
 
     @property
@@ -91,10 +95,15 @@ class Design:
         shifted = self.x_origin.any() and isinstance(self.X, np.ndarray)
         return self.X.dtype == np.float64 and not shifted
 
+    @property
+    def by_row(self) -> bool:
+        """Whether X is dense, and stored a row at a time."""
+        return isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
+
     def raw(self, rows: slice | Ints) -> Any:
         """Some rows of X as they are stored."""
-        by_row = isinstance(self.X, np.ndarray) and self.X.flags.c_contiguous
-        if by_row and not isinstance(rows, slice):
+        rows = rows if self.kept is None else self.kept[rows]
+        if self.by_row and not isinstance(rows, slice):
             return self.X.take(rows, axis=0)  # twice as fast as indexing
         return self.X[rows]
 
@@ -140,16 +149,19 @@ def make_design(
     targets: Floats,
     sample_weight: Floats | None = None,
     intercept: bool = True,
+    kept: Ints | None = None,
 ) -> Design:
-    """A `Design` for validated data. A dense X is not copied."""
+    """A `Design` for the `kept` rows of a valid X. A dense X is not copied."""
     if sparse.issparse(X):
+        X, kept = X if kept is None else X[kept], None
         X, x_origin = _shift_sparse(X, intercept)
     else:
         X = np.asarray(X)
-        x_origin = _nearby_origin(X) * intercept
+        x_origin = _nearby_origin(X, kept) * intercept
     y_origin = _nearby_origin(targets) * intercept
     root = None if sample_weight is None else np.sqrt(sample_weight)
-    return Design(X, targets - y_origin, root, intercept, x_origin, y_origin)
+    y = targets - y_origin
+    return Design(X, y, root, intercept, x_origin, y_origin, kept)
 
 # %% ../../nbs/2_theory/09_design.ipynb #23734404
 def moments(design: Design, rows: Ints | None = None) -> Floats:
@@ -177,11 +189,12 @@ def kernel(design: Design) -> Floats:
         for rows in chunks(n, n, budget=2**20):
             strip = (design.X[rows] @ transposed).toarray()
             total[:, rows] = np.triu(strip, rows.start).T
-    elif design.is_ready and design.X.flags.c_contiguous:
+    elif design.is_ready and design.by_row and design.kept is None:
         dsyrk(1.0, design.X.T, 0.0, total, trans=1, lower=1, overwrite_c=1)
     else:
+        kept = slice(None) if design.kept is None else design.kept
         for columns in chunks(p, 1, budget=512):
-            part = design.X[:, columns] - design.x_origin[columns]
+            part = design.X[kept, columns] - design.x_origin[columns]
             flip = part.flags.c_contiguous
             part = part.T if flip else part
             dsyrk(1.0, part, 1.0, total, trans=flip, lower=1, overwrite_c=1)
@@ -193,7 +206,8 @@ def kernel(design: Design) -> Floats:
 
 def combine_rows(design: Design, amounts: Floats) -> Floats:
     """X' @ amounts, for the shifted, unweighted rows."""
-    if design.is_sparse or (design.is_ready and design.X.flags.forc):
+    whole = design.is_ready and design.kept is None
+    if design.is_sparse or (whole and design.X.flags.forc):
         return product(design.X.T, amounts)
     total = np.zeros((design.shape[1], amounts.shape[1]), order="F")
     for rows in design.pieces():
@@ -225,15 +239,22 @@ def column_squares(design: Design) -> Floats:
     sums, squares = np.zeros((2, design.shape[1], 1))
     for rows in [slice(None)] if design.is_sparse else design.pieces():
         part = design.inputs(rows).T
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", invalid="ignore"):
             squares += product(part * part, weight[rows])
         sums += product(part, weight[rows])
-    require_finite(squares)
+    require_finite(squares, design)
     centred: Floats = squares - design.intercept * sums * (sums / weight.sum())
     return centred[:, 0]
 
 
-def require_finite(squares: Floats) -> None:
-    """Refuse sums of squares that have overflowed."""
+def check_finite(design: Design) -> None:
+    """Refuse inputs that have a NaN or an infinity."""
+    for rows in design.pieces():
+        assert_all_finite(design.raw(rows), input_name="X")
+
+
+def require_finite(squares: Floats, design: Design) -> None:
+    """Refuse sums of squares that are not finite, and name the cause."""
     if not np.isfinite(squares).all():
+        check_finite(design)
         raise ValueError("The squares of X overflow. Scale its columns.")

@@ -87,9 +87,11 @@ class Spectrum:
     project: Callable[[Floats], Floats]  # U'y, for a centred y
 
 
-def _eigen(lower: Floats, floor: float) -> tuple[Floats, Floats, Floats]:
+def _eigen(
+    design: Design, lower: Floats, floor: float
+) -> tuple[Floats, Floats, Floats]:
     """The clear eigenvalues, their vectors, and the doubtful vectors."""
-    require_finite(lower)
+    require_finite(lower, design)
     values, vectors = linalg.eigh(lower, driver="evd", check_finite=False)
     clear = values > floor * max(values[-1], 0)
     return values[clear], vectors[:, clear], vectors[:, ~clear]
@@ -110,7 +112,7 @@ def _from_axes(
 # %% ../../nbs/2_theory/10_spectrum.ipynb #8aefab92
 def _from_moments(design: Design, floor: float) -> Spectrum | None:
     gram, means = centred_moments(design)
-    squares, axes, doubtful = _eigen(gram, floor)
+    squares, axes, doubtful = _eigen(design, gram, floor)
     if doubtful.size:
         sizes = gram.diagonal()[gram.diagonal() > 0]
         noise = 1e-16 * min(sizes.min(initial=np.inf), squares.max(initial=0))
@@ -122,7 +124,7 @@ def _from_moments(design: Design, floor: float) -> Spectrum | None:
 # %% ../../nbs/2_theory/10_spectrum.ipynb #39380958
 def _from_kernel(design: Design, floor: float) -> Spectrum | None:
     inner = centre_kernel(kernel(design), design.ones)
-    squares, left, doubtful = _eigen(inner, floor)
+    squares, left, doubtful = _eigen(design, inner, floor)
     if doubtful.shape[1] > 1:  # centring accounts for one
         rest = combine_rows(design, doubtful - doubtful.mean(0))
         if np.square(rest).sum() > 1e-22 * squares.max(initial=0):
