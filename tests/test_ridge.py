@@ -1,14 +1,19 @@
 """`RidgeEnsemble` against slower and more careful ways to the same members."""
 
-import pickle
-
 import mpmath
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
+from ridge_oracle import (
+    assert_same_as_slow,
+    distance,
+    ensemble,
+    problem,
+    refitted,
+)
 from scipy import sparse
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -19,46 +24,6 @@ from ensemble_lit import EnsembleRegressor, RidgeEnsemble, plan_ridge
 
 TALL, WIDE = (120, 8), (30, 90)
 both_shapes = pytest.mark.parametrize("shape", [TALL, WIDE])
-
-
-def problem(n, p, outputs=(), seed=0):
-    rng = np.random.default_rng(seed)
-    X = rng.normal(size=(n, p))
-    signal = X @ rng.normal(size=(p, *outputs)) / np.sqrt(p)
-    return X, 3 + signal + rng.normal(0, 0.5, (n, *outputs))
-
-
-def ensemble(alpha=None, **options):
-    return RidgeEnsemble(alpha, random_state=0, **options)
-
-
-def distance(found, truth):
-    return abs(found - truth).max() / abs(truth).max()
-
-
-def refitted(model, member, X, y, X_new):
-    """The predictions of `member` trained on each of the model's subsets."""
-    fits = (member.fit(X[k], y[k]) for k in ~model.holdout_masks_.T)
-    return np.stack([fit.predict(X_new) for fit in fits], axis=1)
-
-
-def assert_same_as_slow(X, y, alpha, options, intercept=True, **given):
-    member = Ridge(alpha, fit_intercept=intercept)
-    slow = EnsembleRegressor(member, random_state=0, **options)
-    fast = ensemble(alpha, fit_intercept=intercept, **options)
-    for model in slow, fast:
-        model.fit(X, y, **given)
-    assert_array_equal(fast.holdout_masks_, slow.holdout_masks_)
-    new = problem(20, X.shape[1], seed=99)[0]
-    for method in "predict", "predict_members", "ambiguity":
-        found, truth = (getattr(m, method)(new) for m in (fast, slow))
-        assert found.shape == truth.shape
-        assert distance(found, truth) < 1e-8
-    bounds = (m.predict_interval(new, 0.5) for m in (fast, slow))
-    assert distance(*bounds) < 1e-8
-    assert fast.error_ == pytest.approx(slow.error_, rel=1e-8)
-    assert fast.error_se_ == pytest.approx(slow.error_se_, rel=1e-8)
-    return fast
 
 
 @parametrize_with_checks(
@@ -233,30 +198,6 @@ def test_sparse_data_stays_sparse(shape):
     assert 1e6 * peak_megabytes(lambda: model.fit(X, y)) < 8 * n * p / 3
     truth = refitted(model, Ridge(solver="sparse_cg", tol=1e-13), X, y, X)
     assert distance(model.predict_members(X), truth) < 1e-8
-
-
-@pytest.mark.parametrize(
-    ("shape", "dtype", "mapped", "options"),
-    [
-        ((20_000, 100), "f8", False, {"alpha": 1, "n_members": 50}),
-        ((50_000, 100), "f4", True, {"alpha": 1, "n_members": 50}),
-        ((50_000, 100), "f8", True, {}),
-        ((20_000, 100), "f8", True, {"alpha": 1, "holdout": "auto"}),
-        ((8000, 400), "f8", True, {"alpha": 1, "n_members": 50}),
-    ],
-)
-def test_memory_stays_under_half_of_tall_data(
-    shape, dtype, mapped, options, tmp_path
-):
-    X, y = problem(*shape)
-    X = (X + 10).astype(dtype)
-    if mapped:
-        np.save(tmp_path / "X.npy", X)
-        X = np.load(tmp_path / "X.npy", mmap_mode="r")
-    model = ensemble(**options)
-    peak = peak_megabytes(lambda: model.fit(X, y).predict(X))
-    assert 1e6 * peak < X.nbytes / 2
-    assert len(pickle.dumps(model)) < X.nbytes / 4
 
 
 @both_shapes
