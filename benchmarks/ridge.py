@@ -7,9 +7,11 @@ and with a job for each core, and its better time counts.
 
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 
 import numpy as np
+import pandas as pd
 from joblib.externals.loky import get_reusable_executor
 from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import Ridge, RidgeCV
@@ -28,6 +30,8 @@ SHAPES = {
     (1000, 1000): 25,
     (1000, 5000): 25,
     (5000, 50): "",
+    (200_000, 20): "",
+    (20_000, 300): "",
     (10_000, 500): "",
     (3000, 1000): "",
     (200, 20_000): "",
@@ -59,15 +63,17 @@ def bagging(n_jobs: int) -> BaggingRegressor:
     )
 
 
-def fit_rows(shapes: dict):
+def fit_rows(shapes: dict, container=np.asarray, label: str = ""):
     for (n, p), goal in shapes.items():
         X, y = problem(n, p)
+        size, X = X.nbytes, container(X)
         fit = partial(ours, X, y)
         # A race of its own: bagging's workers are still busy for a while after.
         own, floor = race(fit, partial(Ridge().fit, X, y))
         peer = min(race(*(partial(bagging(j).fit, X, y) for j in JOBS)))
-        memory = peak_megabytes(fit) * 1e6 / X.nbytes
-        yield f"{n} × {p}", own, peer, peer / own, goal, own / floor, memory
+        memory = peak_megabytes(fit) * 1e6 / size
+        name = f"{n} × {p}{label}"
+        yield name, own, peer, peer / own, goal, own / floor, memory
 
 
 def plan_then_fit(X, y) -> float:
@@ -131,7 +137,10 @@ def main(shapes: dict = SHAPES) -> None:
     versus = ["ours (s)", "peer (s)", "speed-up", "goal"]
     print_table(
         ["against bagging", *versus, "in `Ridge` fits", "memory ÷ X"],
-        fit_rows(shapes),
+        chain(
+            fit_rows(shapes),
+            fit_rows({(50_000, 100): ""}, pd.DataFrame, ", DataFrame"),
+        ),
     )
     print_table(
         ["2000 settings", "plan (s)", "`RidgeCV` (s)", "in `RidgeCV` fits"],

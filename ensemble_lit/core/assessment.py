@@ -118,7 +118,7 @@ def _read(record: Record, folds: Ints, kinds: KindWeights) -> _Reading:
         kept = slice(-rows.start % stride, None, stride)
         piece = members, residuals, record.weight[rows]
         sample.append([part[kept].copy() for part in piece])
-        del piece, residuals, distances, values
+        del piece, residuals, distances, values  # make room for the next piece
     ambiguity /= np.where(known, count, np.nan)
     parts: Any = tuple(map(np.concatenate, zip(*sample, strict=True)))
     return _Reading(

@@ -93,17 +93,11 @@ def estimate_error(
     elif n_members > 1:
         return Estimate(nan, nan, nan, n_members)
     spread = np.where(paired, spread, lent) if n_members > 1 else 0 * spread
-    errors, mean_spread = (
-        squared_mean - share * spread,
-        float((weight * spread).sum()),
-    )
+    errors = squared_mean - share * spread
+    mean_spread = float((weight * spread).sum())
     error = max(float((weight * errors).sum()), mean_spread / n_members)
     errors -= lenders_noise
-    del (
-        share,
-        spread,
-        lenders_noise,
-    )  # as long as the data, and not needed again
+    del share, spread, lenders_noise  # each is as long as the data
     return Estimate(
         error,
         float(np.hypot(standard_error(errors, weight, units), lent_error)),

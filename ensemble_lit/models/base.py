@@ -258,8 +258,12 @@ class _Fitting(_Members):
             fresh = root * self._predict_members(fresh).reshape(shape).swapaxes(
                 1, 2
             )
-        weight, holdouts = data.sample_weight, self._holdouts
+        weight = data.sample_weight
+        weight = (
+            np.ones(len(data.y)) if weight is None else weight / weight.max()
+        )
         rows: slice | Ints = slice(None)
+        holdouts = self._holdouts
         if isinstance(held_out, Reordered):
             rows = held_out.order
             holdouts = Holdouts(holdouts.patterns, holdouts.block[rows])
@@ -267,9 +271,7 @@ class _Fitting(_Members):
             held_out if root == 1 else lambda part: root * held_out(part),
             holdouts,
             data.targets[rows] if root == 1 else root * data.targets[rows],
-            np.ones(len(data.y))
-            if weight is None
-            else weight[rows] / weight.max(),
+            weight[rows],
             data.units[rows],
             n_kinds,
             fresh,

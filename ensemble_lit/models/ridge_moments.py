@@ -63,7 +63,8 @@ def _refills(
         if used + len(runs) > len(lines):
             yield tasks
             tasks, used = [], 0
-        tasks.append((runs, lines[used : (used := used + len(runs))]))
+        tasks.append((runs, lines[used : used + len(runs)]))
+        used += len(runs)
     yield tasks
 
 # %% ../../nbs/3_models/11_ridge_moments.ipynb #655be87e

@@ -51,11 +51,9 @@ def stack_runs(design: Design, holdouts: Holdouts, extra: int) -> list[Ints]:
     left = counts.cumsum().repeat(counts) - np.arange(counts.sum())
     stops = ends.repeat(counts) - longest * (left - 1)
     lengths = np.diff(stops, prepend=0)
-    return [
-        runs[part]
-        for length in np.unique(lengths)
-        for runs in [
-            order[stops[lengths == length, None] + np.arange(-length, 0)]
-        ]
-        for part in chunks(len(runs), length * width + extra, budget)
-    ]
+    stacks = []
+    for length in np.unique(lengths):
+        runs = order[stops[lengths == length, None] + np.arange(-length, 0)]
+        parts = chunks(len(runs), length * width + extra, budget)
+        stacks += [runs[part] for part in parts]
+    return stacks

@@ -78,11 +78,8 @@ def training_set(
         weight = check_sample_weight(sample_weight, n)
         present = weight > 0
         if not present.all():
-            kept, y, weight = (
-                np.flatnonzero(present),
-                y[present],
-                weight[present],
-            )
+            kept = np.flatnonzero(present)
+            y, weight = y[kept], weight[kept]
             units = None if units is None else number_in_order(units[present])
     strata = np.unique(y, return_inverse=True)[1] if classify else None
     values: Any = (y if strata is None else strata).reshape(len(y), -1)
