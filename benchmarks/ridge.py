@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import chain
 from multiprocessing import get_context
+from time import sleep
 
 import numpy as np
 import pandas as pd
@@ -68,9 +69,11 @@ def fit_rows(shapes: dict, container=np.asarray, label: str = ""):
         X, y = problem(n, p)
         size, X = X.nbytes, container(X)
         fit = partial(ours, X, y)
-        # A race of its own: bagging's workers are still busy for a while after.
-        own, floor = race(fit, partial(Ridge().fit, X, y))
-        peer = min(race(*(partial(bagging(j).fit, X, y) for j in JOBS)))
+        peers = [partial(bagging(j).fit, X, y) for j in JOBS]
+        # Bagging's workers are still busy for a while after it returns.
+        rivals = *peers, partial(sleep, 0.5), fit, partial(Ridge().fit, X, y)
+        *by_jobs, _, own, floor = race(*rivals, budget=15)
+        peer = min(by_jobs)
         memory = peak_megabytes(fit) * 1e6 / size
         name = f"{n} × {p}{label}"
         yield name, own, peer, peer / own, goal, own / floor, memory

@@ -7,11 +7,13 @@ not have seen."""
 __all__ = ['solve_by_kernel', 'solve_by_own_kernel']
 
 # %% ../../nbs/3_models/12_ridge_kernel.ipynb #f33cd843
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg.blas import dsymm, dsymv, dsyr
-from scipy.linalg.lapack import dposv, dpotrf, dpotri
+from scipy.linalg.lapack import dposv, dpotrf, dpotri, dtpttr
 
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
@@ -25,15 +27,26 @@ from ensemble_lit.theory.design import (
 )
 
 # %% ../../nbs/3_models/12_ridge_kernel.ipynb #b545de22
+def _corners(lower: Floats, held: list[Ints]) -> Iterator[Floats]:
+    """The lower triangle of `lower[rows][:, rows]`, for each `rows` in turn."""
+    flat, pairs = lower.ravel(order="F"), lru_cache(2)(np.triu_indices)
+    for rows in held:
+        size = len(rows)
+        where = (len(lower) * rows).repeat(np.arange(size, 0, -1))
+        where += rows.take(pairs(size)[1])
+        packed = flat.take(where, mode="clip")
+        yield dtpttr(size, packed, uplo="L")[0] if size else packed
+
+
 def _relabel(inverse: Floats, y: Floats, held: list[Ints]) -> Floats:
     """Labels (members, outputs, rows) that silence each member's `held`."""
-    n, flat = len(y), inverse.ravel(order="F")
     pull = np.column_stack([dsymv(1.0, inverse, own, lower=1) for own in y.T])
     labels = np.tile(y.T, (len(held), 1, 1))
     with threads_for(max(map(len, held))):
-        for new, rows in zip(labels, held, strict=True):
+        for new, rows, block in zip(
+            labels, held, _corners(inverse, held), strict=True
+        ):
             if len(rows):
-                block = flat.take(np.add.outer(n * rows, rows), mode="wrap").T
                 _, t, failed = dposv(block, pull[rows], lower=1, overwrite_a=1)
                 new[:, rows] -= np.nan if failed else t.T
     return labels

@@ -50,7 +50,7 @@ def _pack_runs(design: Design, task: tuple[Ints, Floats]) -> None:
     runs, lines = task
     stack = design.table(runs.ravel()).reshape(*runs.shape, -1)
     squares = (stack.mT @ stack).reshape(len(runs), -1)
-    squares.take(_triangle(stack.shape[2]), axis=1, out=lines, mode="wrap")
+    squares.take(_triangle(stack.shape[2]), axis=1, out=lines, mode="clip")
 
 
 def _refills(
