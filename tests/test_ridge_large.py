@@ -106,6 +106,7 @@ FIFTY = {"alpha": 1, "n_members": 50}
         ((10_000, 100), "f8", "array", FIFTY),
         ((20_000, 100), "f8", "frame", FIFTY),
         ((20_000, 100), "f8", "absent rows", FIFTY),
+        ((10_000, 200), "f8", "absent rows", {"alpha": 1, "holdout": "auto"}),
         ((40_000, 100), "f4", "mapped", FIFTY),
         ((40_000, 100), "f4", "array", {}),
         ((50_000, 100), "f8", "mapped", {}),
@@ -127,7 +128,7 @@ def test_memory_stays_under_half_of_tall_data(
     if form == "mapped":
         np.save(tmp_path / "X.npy", X)
         X = np.load(tmp_path / "X.npy", mmap_mode="r")
-    elif form == "frame":
+    elif form in ("frame", "absent rows"):
         X = pd.DataFrame(X)
     model = ensemble(**options)
     peak = peak_megabytes(lambda: model.fit(X, y, weight).predict(X))

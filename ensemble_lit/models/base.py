@@ -220,7 +220,9 @@ class _Fitting(_Members):
 
         def error(holdout: float) -> float:
             self._fit_once(data, fresh, holdout, np.random.default_rng(seed))
-            return self._assessment.estimate.error
+            found = self._assessment.estimate.error
+            del self._assessment, self._holdouts  # make room for the next trial
+            return found
 
         return self._search_holdout(data, error)
 

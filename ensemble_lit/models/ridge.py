@@ -61,7 +61,8 @@ def _held_out(
 ) -> Floats:
     """(rows, m, kinds, outputs), from levels of (members, kinds, outputs)."""
     block, pieces = holdouts.block[rows], []
-    for part in chunks(len(block), min(levels.size, 256)):
+    copied = 0 if design.kept is None else design.shape[1]
+    for part in chunks(len(block), min(levels.size + copied, 256)):
         X = design.raw(slice(rows.start + part.start, rows.start + part.stop))
         table = _affine(X, slopes, levels)
         wanted = holdouts.members.take(block[part], axis=0)

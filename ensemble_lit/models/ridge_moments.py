@@ -71,7 +71,7 @@ def _refills(
 def _lines_that_fit(design: Design) -> int:
     """How many lines to keep, leaving a few for the work in hand."""
     everything = room(design) / _packed_size(design)
-    return int(min(0.28 * everything, 0.4 * everything - 6))
+    return int(min(0.28 * everything, 0.4 * everything - 8))
 
 
 def _by_blocks(design: Design, holdouts: Holdouts, trains: Bools) -> Floats:
