@@ -42,7 +42,7 @@ def _place(row: Ints, column: Ints, width: int) -> Ints:
 @lru_cache(maxsize=8)
 def _triangle(width: int) -> Ints:
     """Where a packed triangle's entries lie in a flat, symmetric matrix."""
-    return np.flatnonzero(np.tri(width).T)
+    return np.flatnonzero(np.tri(width, dtype=bool).T)
 
 # %% ../../nbs/3_models/11_ridge_moments.ipynb #2c958a0d
 def _pack_runs(design: Design, task: tuple[Ints, Floats]) -> None:

@@ -30,10 +30,11 @@ def _stack_size(design: Design) -> int:
 
 def crew_for(design: Design) -> AbstractContextManager[Crew]:
     """Threads to share out the design's stacks."""
-    # A thread must have a million numbers to work on, and room for its stack.
     n, p, _ = design.shape
-    most = min(n * p // 10**6, room(design) // (20 * _stack_size(design)))
-    return hire_crew(most)
+    # A thread needs room for a stack, twice over, and for a product of it.
+    space = 2 * _stack_size(design) + p * p
+    # It must also have a million numbers to work on.
+    return hire_crew(min(int(0.15 * room(design)) // space, n * p // 10**6))
 
 # %% ../../nbs/3_models/09_runs.ipynb #0db77d36
 def longest_run(design: Design) -> int:
