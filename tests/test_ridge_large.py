@@ -104,10 +104,12 @@ FIFTY = {"alpha": 1, "n_members": 50}
     ("shape", "dtype", "form", "options"),
     [
         ((10_000, 100), "f8", "array", FIFTY),
+        ((20_000, 100), "f8", "array", FIFTY),
         ((20_000, 100), "f8", "frame", FIFTY),
         ((20_000, 100), "f8", "absent rows", FIFTY),
         ((10_000, 200), "f8", "absent rows", {"alpha": 1, "holdout": "auto"}),
         ((40_000, 100), "f4", "mapped", FIFTY),
+        ((50_000, 100), "f4", "mapped", FIFTY),
         ((40_000, 100), "f4", "array", {}),
         ((50_000, 100), "f8", "mapped", {}),
         ((20_000, 100), "f8", "mapped", {"alpha": 1, "holdout": "auto"}),
@@ -121,10 +123,8 @@ def test_memory_stays_under_half_of_tall_data(
 ):
     X, y = problem(*shape)
     X = (X + 10).astype(dtype)
-    size, weight = (
-        X.nbytes,
-        some_absent(len(y)) if form == "absent rows" else None,
-    )
+    size = X.nbytes
+    weight = some_absent(len(y)) if form == "absent rows" else None
     if form == "mapped":
         np.save(tmp_path / "X.npy", X)
         X = np.load(tmp_path / "X.npy", mmap_mode="r")

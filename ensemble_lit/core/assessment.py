@@ -102,7 +102,7 @@ def _read(record: Record, folds: Ints, kinds: KindWeights) -> _Reading:
             slope = kinds.slope[fold, None]
             shift = (slope - 1) * record.targets[rows] + kinds.intercept[fold]
             residuals = residuals * slope[:, None, None] + shift[:, None, None]
-        omega = kinds.weights.T.take(fold, 1).T
+        omega = kinds.weights.T.take(fold, 1).T  # laid out like the piece
         mean[rows], spread[rows], distances = _read_rows(
             members, residuals, omega, count[rows], K
         )

@@ -34,11 +34,11 @@ _LOCK = Lock()
 @cache
 def _blas() -> Any:
     # Finding the loaded libraries takes milliseconds, so do it once.
-    return ThreadpoolController().select(user_api="blas").lib_controllers
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _blas_threads() -> int:
-    counts = [library.num_threads for library in _blas()]
+    counts = [library["num_threads"] for library in _blas().info()]
     return int(min(counts) if counts else cpu_count())
 
 # %% ../../nbs/3_models/08_threads.ipynb #8102ca41
@@ -56,9 +56,8 @@ def borrow_threads(n_jobs: int | None) -> Iterator[int]:
         # and must leave it alone, or it would later "restore" that one.
         with _LOCK:
             available = _blas_threads()
-            for library in _blas() if available > 1 else []:
-                restore.callback(library.set_num_threads, library.num_threads)
-                library.set_num_threads(1)
+            if available > 1:
+                restore.enter_context(_blas().limit(limits=1))
         yield available if n_jobs is None else effective_n_jobs(n_jobs)
 
 # %% ../../nbs/3_models/08_threads.ipynb #a6e85bf4

@@ -48,7 +48,13 @@ class TrainingSet:
     sample_weight: Floats | None
     units: Ints
     strata: Ints | None  # a classifier's classes
-    present: Bools  # (the caller's rows,)
+
+    @property
+    def present(self) -> Bools:
+        """Whether each of the caller's rows is kept."""
+        present = np.zeros(count_rows(self.source), dtype=bool)
+        present[slice(None) if self.kept is None else self.kept] = True
+        return present
 
     @cached_property
     def X(self) -> Any:
@@ -73,20 +79,19 @@ def training_set(
             "Pass one row of y for each row of X."
         )
     units = None if groups is None else check_groups(groups, n)
-    weight, kept, present = None, None, np.ones(n, dtype=bool)
+    weight, kept = None, None
     if sample_weight is not None:
         weight = check_sample_weight(sample_weight, n)
-        present = weight > 0
-        if not present.all():
-            kept = np.flatnonzero(present)
+        if not weight.all():
+            kept = np.flatnonzero(weight)
             y, weight = y[kept], weight[kept]
-            units = None if units is None else number_in_order(units[present])
+            units = None if units is None else number_in_order(units[kept])
     strata = np.unique(y, return_inverse=True)[1] if classify else None
     values: Any = (y if strata is None else strata).reshape(len(y), -1)
     units = find_copies(X, values, kept) if units is None else units
     if strata is not None:
         values = (values == np.arange(strata.max() + 1)).astype(float)
-    return TrainingSet(X, kept, y, values, weight, units, strata, present)
+    return TrainingSet(X, kept, y, values, weight, units, strata)
 
 # %% ../../nbs/3_models/01_training_set.ipynb #f6913437
 def unseen_rows(X_unlabeled: Any, data: TrainingSet) -> Ints:
