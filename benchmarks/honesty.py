@@ -18,9 +18,9 @@ CLASSIFIERS = {
 }
 
 
-def trial(model, X, y, X_test, y_test):
+def trial(model, X, y, X_test, y_test, **given):
     """The estimate, its standard error, plain out-of-bag, and the truth."""
-    model.fit(X, y)
+    model.fit(X, y, **given)
     if isinstance(model, EnsembleClassifier):
         residuals = model.predict_proba(X_test) - (
             y_test[:, None] == model.classes_
@@ -70,7 +70,7 @@ def main(n_splits=30):
     header = [
         "median gap",
         "worst gap",
-        "out of bag",
+        "oob_error_",
         "±2 SE covers",
         "wide range covers",
     ]

@@ -16,11 +16,10 @@ def trial(seed, X, y, X_test, y_test):
     """Test errors of the default, uniform weights and stacking; `error_`."""
     kinds = list(KINDS.items())
     model = EnsembleRegressor(kinds, random_state=seed).fit(X, y)
-    slope, intercept = model.calibration_
     members = model.predict_members(X_test)
     predictions = (
         members @ model.weights_,
-        (members.mean(1) - intercept) / slope,
+        members.mean(1),
         StackingRegressor(kinds).fit(X, y).predict(X_test),
     )
     return *(mean_squared_error(y_test, p) for p in predictions), model.error_
@@ -50,9 +49,8 @@ def at_the_peak(name, n_fits):
     rows = round((X.shape[1] + 1) / 0.8)
     for seed, (*train, X_test, y_test) in enumerate(splits(X, y, n_fits, rows)):
         model = EnsembleRegressor(kinds, random_state=seed).fit(*train)
-        slope, intercept = model.calibration_
         members = model.predict_members(X_test)
-        own = (members.reshape(-1, len(kinds), 10).mean(2) - intercept) / slope
+        own = members.reshape(-1, len(kinds), 10).mean(2)
         best = np.square(own - y_test[:, None]).mean(0).min()
         yield mean_squared_error(y_test, members @ model.weights_) / best
 

@@ -14,7 +14,13 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from ensemble_lit import EnsembleClassifier, EnsembleRegressor, bias_variance
+from benchmarks.datasets import load
+from ensemble_lit import (
+    EnsembleClassifier,
+    EnsembleRegressor,
+    RidgeEnsemble,
+    bias_variance,
+)
 
 
 class Means(RegressorMixin, BaseEstimator):
@@ -157,3 +163,15 @@ def test_bad_arguments_are_named():
         terms(Means(), X, y, X, y, groups=np.zeros(40))
     with pytest.raises(ValueError, match="share no class"):
         terms(EnsembleClassifier(), X, y > 0, X, (y > 0).astype(str))
+
+
+def test_a_ridge_ensemble_may_choose_other_penalties_on_each_half():
+    X, y = load("hitters")
+    data = X[:200], y[:200], X[200:], y[200:]
+    chosen = terms(RidgeEnsemble(), *data, n_repeats=10)
+    fixed = terms(
+        RidgeEnsemble(alphas=np.logspace(-3, 9, 13)), *data, n_repeats=10
+    )
+    assert chosen[0] == pytest.approx(chosen[1] + chosen[2] - chosen[3])
+    assert chosen[0] == pytest.approx(fixed[0], rel=0.05)
+    assert min(chosen) > 0

@@ -1,11 +1,14 @@
 """Tables of predictions: blending, the report and its pictures."""
 
 from io import BytesIO
+from itertools import count
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import softmax
 from sklearn.linear_model import Ridge
+from sklearn.metrics import brier_score_loss
 from sklearn.tree import DecisionTreeRegressor
 
 from ensemble_lit import EnsembleClassifier, EnsembleRegressor, blend, decompose
@@ -43,14 +46,65 @@ def test_blending_one_model_gives_its_error_and_the_textbook_se():
     )
 
 
-def test_blend_counts_repeats_and_groups_once():
+def test_blend_counts_a_group_once():
     plain, rows = blend(TABLE, y), np.arange(300).repeat(4)
-    for groups in None, rows:
-        result = blend(TABLE.iloc[rows], y[rows], groups=groups)
-        assert (result.error, result.error_se) == pytest.approx(
-            (plain.error, plain.error_se)
+    result = blend(TABLE.iloc[rows], y[rows], groups=rows)
+    assert (result.error, result.error_se) == pytest.approx(
+        (plain.error, plain.error_se)
+    )
+    assert np.allclose(result.weights, plain.weights)
+
+
+def test_equal_predictions_are_not_copies():
+    rng = np.random.default_rng(1)
+    labels, hard = rng.integers(2, size=3000), rng.random((3000, 1)) < 0.2
+    off = hard * rng.random((3000, 1)) * [0.3, 0.6, 0.9]
+    table = abs(labels[:, None] - off)
+    result, losses = blend(table, labels), 2 * off[:, 0] ** 2
+    assert result.weights[0] > 0.99
+    assert result.error == pytest.approx(losses.mean(), rel=0.02)
+    assert result.error_se == pytest.approx(
+        np.hypot(losses.std() / 3000**0.5, 3 / 3000), rel=0.02
+    )
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize(
+    "dress",
+    [
+        np.asarray,
+        lambda y: y + 1,
+        lambda y: 2.0 * y - 1,
+        lambda y: np.array(list("abcd"))[y],
+        lambda y: pd.Series(list("abcd"), dtype="category").take(y),
+        lambda y: np.eye(y.max() + 1)[y],
+    ],
+)
+def test_probabilities_get_the_brier_score_for_any_labels(n_classes, dress):
+    rng = np.random.default_rng(2)
+    labels = rng.integers(n_classes, size=400)
+    logits = rng.normal(size=(400, 3, n_classes))
+    table = softmax(
+        logits + np.eye(n_classes)[labels, None] * [[2], [1], [0]], 2
+    )
+    brier = brier_score_loss(labels, table[:, 0], scale_by_half=False)
+    for form in [table, table[:, :, 1]][: 2 if n_classes == 2 else 1]:
+        if form.ndim < 1 + np.ndim(dress(labels)):
+            continue
+        assert blend(form[:, :1], dress(labels)).error == pytest.approx(brier)
+        assert report(form, dress(labels)).errors[0] == pytest.approx(brier)
+        result = blend(form, dress(labels))
+        assert np.allclose(result.weights, blend(table, labels).weights)
+        assert np.allclose(
+            result.predict(form), np.moveaxis(form, 1, -1) @ result.weights
         )
-        assert np.allclose(result.weights, plain.weights)
+
+
+def test_proportions_are_not_taken_for_classes():
+    table = rng.random((50, 1))
+    for target in rng.random(50), np.where(table[:, 0] > 0.5, 0.25, 0.75):
+        squares = (table[:, 0] - target) ** 2
+        assert blend(table, target).error == pytest.approx(squares.mean())
 
 
 def test_blend_follows_the_sample_weights():
@@ -110,3 +164,33 @@ def test_fitted_models_need_no_data(model, n_lines):
     assert np.nanmax(abs(found.correlation())) == pytest.approx(1)
     for plot in PLOTS:
         assert plot(model).axes[0].has_data()
+
+
+@pytest.mark.parametrize("n", [60, 400])
+def test_luck_does_not_set_members_apart(n):
+    rng, told_apart = np.random.default_rng(3), 0
+    for _ in range(40):
+        X = rng.normal(size=(n, 4))
+        model = EnsembleRegressor(Ridge(), random_state=rng)
+        found = report(model.fit(X, X.sum(1) + rng.standard_t(4, n)))
+        told_apart += (
+            np.ptp(found.errors) > 1e-9 or np.ptp(found.if_dropped) > 1e-9
+        )
+        measured = model.decomposition_.member_errors
+        assert found.errors.mean() == pytest.approx(measured.mean())
+    assert told_apart <= 3
+
+
+def test_a_member_that_failed_stands_out():
+    class FailsOnce(Ridge):
+        fits = count()
+
+        def fit(self, X, y):
+            return super().fit(X, y * (next(self.fits) != 6))
+
+    X = rng.normal(size=(600, 4))
+    model = EnsembleRegressor(FailsOnce(), random_state=0)
+    found = report(model.fit(X, X.sum(1) + rng.normal(size=600)))
+    assert found.errors[6] == model.decomposition_.member_errors[6]
+    assert found.errors[6] > 3 * np.delete(found.errors, 6).max()
+    assert found.if_dropped.argmin() == 6

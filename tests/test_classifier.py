@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -93,3 +95,25 @@ def test_the_error_is_the_brier_score(n_classes, weights):
 def test_refusals(estimator, labels, message):
     with pytest.raises(ValueError, match=message):
         EnsembleClassifier(estimator).fit(X, labels)
+
+
+@pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
+@pytest.mark.parametrize(
+    "member", [None, make_pipeline(StandardScaler(), LogisticRegression())]
+)
+def test_error_bars_cover_on_thirty_rows(load, member):
+    (inputs, labels), rng, covered = (
+        load(return_X_y=True),
+        np.random.default_rng(0),
+        [],
+    )
+    for _ in range(60):
+        train, test = np.split(rng.permutation(len(labels)), [30])
+        model = EnsembleClassifier(member, random_state=rng)
+        model.fit(inputs[train], labels[train])
+        truth = brier_score_loss(
+            labels[test], model.predict_proba(inputs[test]), scale_by_half=False
+        )
+        covered.append(abs(model.error_ - truth) < 2 * model.error_se_)
+        assert model.error_se_ > 0.01
+    assert np.mean(covered) >= 0.85

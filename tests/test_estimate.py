@@ -113,15 +113,15 @@ def test_disjoint_holdouts_give_the_papers_estimate():
 
 
 @pytest.mark.parametrize("weights", ["auto", "uniform", "member"])
-def test_the_identity_holds_for_the_fitted_model(weights):
+def test_the_decomposition_is_what_was_measured(weights):
     X, y, _ = smooth(np.random.default_rng(0), 203)
     model = EnsembleRegressor(KINDS, weights=weights, random_state=0).fit(X, y)
     parts, omega = model.decomposition_, model.weights_
+    squares = (model.predict_members(X) - y[:, None]) ** 2
+    tests = squares.mean(0, where=np.tile(model.holdout_masks_, 2))
+    assert np.allclose(parts.member_errors, tests)
+    assert parts.mean_error == pytest.approx(omega @ tests)
     assert parts.error == model.error_
-    assert parts.mean_error == pytest.approx(omega @ parts.member_errors)
-    assert parts.error == pytest.approx(
-        parts.mean_error - omega @ parts.member_ambiguities
-    )
     new = decompose(model.predict_members(X), y, weights=omega)
     assert new.error == pytest.approx(np.mean((model.predict(X) - y) ** 2))
     assert new.ambiguity == pytest.approx(model.ambiguity(X).mean())
@@ -183,6 +183,55 @@ def test_the_plain_interval_is_the_conformal_rank():
 def test_too_few_rows_or_groups_give_infinite_bounds(n, groups, adaptive):
     X, y, _ = smooth(np.random.default_rng(0), n)
     model = EnsembleRegressor().fit(X, y, groups=groups)
-    assert (
-        model.predict_interval(X, adaptive=adaptive) == [-np.inf, np.inf]
-    ).all()
+    with pytest.warns(UserWarning, match="needs 9 held-out rows or groups"):
+        bounds = model.predict_interval(X, adaptive=adaptive)
+    assert (bounds == [-np.inf, np.inf]).all()
+
+
+@pytest.mark.parametrize("holdout", [None, 0.2, "auto"])
+@pytest.mark.parametrize("n_groups", [4, 5, 6, 7])
+def test_few_groups_give_the_ensembles_error(n_groups, holdout):
+    rng, runs = np.random.default_rng(0), []
+    for _ in range(20):
+        (X, y, _), (X_test, y_test, _) = smooth(rng, 240), smooth(rng, 1000)
+        model = EnsembleRegressor(holdout=holdout, random_state=rng)
+        model.fit(X, y, groups=rng.integers(n_groups, size=240))
+        runs.append(
+            [model.error_, np.mean((model.predict(X_test) - y_test) ** 2)]
+        )
+    estimate, truth = np.mean(runs, 0)
+    assert estimate == pytest.approx(truth, rel=0.2)
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+@pytest.mark.parametrize(
+    "lopsided",
+    [
+        lambda rng: {"groups": (np.arange(500) // 3).clip(66)},
+        lambda rng: {"groups": np.arange(500).clip(470)},
+        lambda rng: {"sample_weight": rng.lognormal(0, 3, 500)},
+        lambda rng: {"sample_weight": np.r_[1e6, np.ones(499)]},
+    ],
+)
+def test_heavy_groups_and_rows_leave_intervals_right(lopsided, adaptive):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(20):
+        (X, y, _), (X_test, y_test, _) = smooth(rng, 500), smooth(rng, 1000)
+        model = EnsembleRegressor(random_state=rng).fit(X, y, **lopsided(rng))
+        low, high = model.predict_interval(X_test, adaptive=adaptive).T
+        assert np.isfinite(high - low).all()
+        covered.append(np.mean((low <= y_test) & (y_test <= high)))
+    assert 0.88 < np.mean(covered) < 0.97
+
+
+def test_a_regressor_that_never_missed_has_an_error_bar():
+    x = np.r_[np.linspace(0, 1, 15), np.linspace(2, 3, 15)]
+    model = EnsembleRegressor(random_state=0).fit(x[:, None], 10.0 * (x > 1.5))
+    assert model.error_ == 0
+    assert model.error_se_ > 1
+
+
+def test_the_parts_add_up_for_one_kind_and_equal_holdouts():
+    X, y, _ = smooth(np.random.default_rng(0), 200)
+    parts = EnsembleRegressor(random_state=0).fit(X, y).decomposition_
+    assert parts.error == pytest.approx(parts.mean_error - parts.ambiguity)

@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from ensemble_lit import figures
+from ensemble_lit.core.simplex import simplex_minimum
 from ensemble_lit.figures import active_learning, holdout_size, square_wave
 
 FIGURES = [figures.kv_figure_1, figures.kv_figure_2, figures.kv_figure_3]
@@ -56,7 +57,7 @@ def test_failed_networks_are_kept_and_counted():
     (claim,) = square_wave.reproduce(random_state=0).claims
     assert "5 of 5 networks did not converge" in claim.measured
     claims = holdout_size.reproduce(random_state=0).claims
-    assert "300 of 300 networks did not converge" in claims[0].measured
+    assert "540 of 540 networks did not converge" in claims[0].measured
 
 
 def test_each_run_learns_from_its_own_examples(rng):
@@ -67,7 +68,7 @@ def test_each_run_learns_from_its_own_examples(rng):
 
 
 def test_four_errors_against_their_definitions(rng):
-    x, fresh = rng.uniform(-4, 4, 200), rng.uniform(-4, 4, 1000)
+    x, fresh = rng.uniform(-4, 4, 200), rng.uniform(-4, 4, 2000)
     masks = square_wave.hold_out(40, rng)
     (networks,) = square_wave.train_runs(x[None], masks[None], 300, rng)
     errors = holdout_size._four_errors(networks, x, masks, fresh)
@@ -77,20 +78,26 @@ def test_four_errors_against_their_definitions(rng):
         return square_wave.predict(networks, x) - truth[:, None]
 
     tested = [np.mean(misses(x[masks[:, k]])[:, k] ** 2) for k in range(5)]
-    table = misses(fresh)
-    assert_allclose(errors[0], np.mean(table.mean(1) ** 2))
+    table, scored = np.split(misses(fresh), 2)
+    assert_allclose(errors[0], np.mean(scored.mean(1) ** 2))
     assert_allclose(errors[1], np.mean(tested) - table.var(1).mean())
-    tried = np.mean((table @ rng.dirichlet(np.ones(5), 2000).T) ** 2, axis=0)
-    assert errors[3] <= min(tried.min(), errors[0], errors[2]) + 1e-12
+    best = simplex_minimum(table.T @ table)
+    assert_allclose(errors[3], np.mean((scored @ best) ** 2))
 
 
-def test_a_biased_estimate_and_costly_hold_outs_fail_their_claims(rng):
-    errors = rng.normal(0.05, 0.002, (4, 3, 12))
-    errors[0, 1:] *= 1.5
+@pytest.mark.parametrize(
+    ("shift", "noise", "hold"),
+    [(1, 0.001, True), (1.5, 0.001, False), (1, 0.1, False)],
+)
+def test_bias_and_noise_both_fail_the_estimates_claims(shift, noise, hold, rng):
+    errors = rng.normal(0.05, noise, (4, 3, 12))
+    errors[[0, 2, 3], 1:] *= shift
     sweep = holdout_size.HoldoutSweep(
         np.array([0, 40, 80]), errors, np.zeros((3, 12), int)
     )
-    assert not any(c.holds for c in holdout_size._estimate_claims(sweep))
+    claims = holdout_size._estimate_claims(sweep, sweep)
+    assert [claim.holds for claim in claims] == [hold, hold]
+    assert not any(c.holds for c in holdout_size._weight_claims(sweep))
 
 
 def test_a_learner_no_better_than_passive_fails_its_claims(rng):

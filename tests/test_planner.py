@@ -158,3 +158,14 @@ def test_the_widget_marks_the_best_and_follows_its_sliders():
     before = bytes(widget.image.value)
     widget.controls["n_members"].value = np.inf
     assert bytes(widget.image.value) != before
+
+
+def test_replicates_and_rounded_copies_leave_together():
+    X, y = problem(40, 100)
+    noise = np.random.default_rng(0).normal(0, 0.3, 40)
+    both = np.r_[X, X.astype(np.float32)], np.r_[y + noise, y - noise]
+    np.testing.assert_allclose(
+        plan_ridge(*both).error(2 * GRID[0], 0, 1),
+        plan_ridge(X, y).error(GRID[0], 0, 1) + np.mean(noise**2),
+        rtol=2e-4,
+    )

@@ -4,17 +4,28 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.cluster import KMeans
+from sklearn.ensemble import VotingRegressor
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import SelectFromModel
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.preprocessing import StandardScaler
 
 from ensemble_lit import (
+    EnsembleClassifier,
     EnsembleRegressor,
     ambiguity,
+    bias_variance,
     blend,
     decompose,
     holdout_masks,
+    plan_ridge,
 )
+from ensemble_lit.figures import report
 
 rng = np.random.default_rng(0)
 X, y = rng.normal(size=(40, 3)), rng.normal(size=40)
@@ -104,7 +115,7 @@ def test_functions_name_the_argument(call, message):
         ({"holdout": 0.1}, {"X_unlabeled": X}, "not in X"),
         ({"holdout": 0.1}, {"X_unlabeled": X[:2] + 1}, "ten or more"),
         ({"holdout": 0.103}, {}, "held out twice"),
-        ({"weights": "member"}, {"groups": np.arange(40) % 5}, "too few"),
+        ({"weights": "member"}, {"X": X[:5], "y": y[:5]}, "too few"),
     ],
 )
 @pytest.mark.parametrize("estimator", [None, [("a", Ridge()), ("b", Ridge(9))]])
@@ -146,3 +157,71 @@ def test_huge_requests_are_refused_with_the_limit():
     many = np.arange(10.0**6)
     with pytest.raises(MemoryError, match="the limit is"):
         EnsembleRegressor(n_members=10**5).fit(many[:, None], many)
+
+
+FITTED = FrozenEstimator(Ridge().fit(X, y))
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        make_pipeline(StandardScaler(), FITTED),
+        VotingRegressor([("fresh", Ridge()), ("old", make_pipeline(FITTED))]),
+        GridSearchCV(Pipeline([("m", Ridge())]), {"m": [Ridge(), FITTED]}),
+        FrozenEstimator(make_pipeline(StandardScaler(), Ridge()).fit(X, y)),
+        make_pipeline(SelectFromModel(FITTED), Ridge()),
+    ],
+)
+def test_a_frozen_predictor_is_refused_at_any_depth(member):
+    with pytest.raises(ValueError, match="frozen"):
+        EnsembleRegressor(member).fit(X, y)
+
+
+def test_a_calibrated_frozen_classifier_is_refused():
+    frozen = FrozenEstimator(LogisticRegression().fit(X, y > 0))
+    with pytest.raises(ValueError, match="frozen"):
+        EnsembleClassifier(CalibratedClassifierCV(frozen)).fit(X, y > 0)
+
+
+@pytest.mark.parametrize("step", [StandardScaler(), KMeans(3, random_state=0)])
+def test_a_frozen_transformer_is_fine(step):
+    union = make_union(FrozenEstimator(step.fit(X)))
+    assert EnsembleRegressor(make_pipeline(union, Ridge())).fit(X, y).error_ > 0
+
+
+FRAME, SERIES = pd.DataFrame(X, columns=list("abc")), pd.Series(y)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda y: EnsembleRegressor().fit(FRAME, y),
+        lambda y: EnsembleRegressor().fit(FRAME, SERIES, sample_weight=y**2),
+        lambda y: EnsembleRegressor().fit(X, SERIES, groups=y.round(1)),
+        lambda y: blend(FRAME, y),
+        lambda y: decompose(FRAME, y),
+        lambda y: report(FRAME, y),
+        lambda y: plan_ridge(FRAME, y),
+        lambda y: bias_variance(
+            EnsembleRegressor(), X, SERIES, FRAME, y, n_repeats=1
+        ),
+    ],
+)
+def test_the_same_index_in_another_order_is_refused(call):
+    with pytest.raises(ValueError, match="same index labels in different"):
+        call(SERIES.sort_values())
+    call(SERIES.set_axis(range(5, 45)))  # other labels are matched by position
+
+
+@pytest.mark.parametrize("dress", [pd.Series, dict])
+def test_named_weights_are_matched_by_name(dress):
+    named, plain = dress({"c": 0.1, "a": 0.7, "b": 0.2}), [0.7, 0.2, 0.1]
+    for call in decompose, report:
+        assert call(FRAME, y, weights=named).error == pytest.approx(
+            np.mean((X @ plain - y) ** 2)
+        )
+    assert np.allclose(
+        ambiguity(FRAME, weights=named), ambiguity(X, weights=plain)
+    )
+    with pytest.raises(ValueError, match="same names"):
+        decompose(FRAME.rename(columns={"a": "z"}), y, weights=named)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ensemble_lit.core.inputs import (
     Floats,
+    check_aligned,
     check_predictions,
     check_sample_weight,
     check_table,
@@ -29,6 +30,9 @@ Value = TypeVar("Value", float, Floats)
 @dataclass(frozen=True, eq=False)
 class Decomposition(Generic[Value]):
     """The terms of SK 5: `error = mean_error - ambiguity`.
+
+    For a table of predictions the identity is exact. A fitted model estimates
+    each term from its hold-outs, and there it holds to within their noise.
 
     Attributes
     ----------
@@ -84,16 +88,18 @@ def decompose(
         columns follow their sorted order) or one row of indicators each.
     weights
         The members' weights, non-negative and summing to 1. Default: uniform.
+        A Series is matched to a DataFrame's columns by name.
     sample_weight
         The rows' weights, on any scale.
     loss
         "squared" or "poisson" (the deviance), both averaged over outputs, or
         "log". The last two combine members by their geometric mean.
     """
+    check_aligned(predictions=predictions, y=y, sample_weight=sample_weight)
     rule = check_loss(loss)
     table, targets = check_table(*rule.prepare(predictions, y))
     n_samples, n_members, _ = table.shape
-    omega = check_weights(weights, n_members)
+    omega = check_weights(weights, n_members, predictions)
     share = check_sample_weight(sample_weight, n_samples)
     total = np.zeros(1 + 2 * n_members)
     for rows in chunks(n_samples, table[0].size):
@@ -121,9 +127,10 @@ def ambiguity(
         each model. Outputs are averaged.
     weights
         The members' weights, non-negative and summing to 1. Default: uniform.
+        A Series is matched to a DataFrame's columns by name.
     """
     table = check_predictions(predictions)
-    omega = check_weights(weights, table.shape[1])
+    omega = check_weights(weights, table.shape[1], predictions)
     squared = check_loss("squared")
     result = np.empty(len(table))
     for rows in chunks(len(table), table[0].size):

@@ -185,6 +185,17 @@ def _line_up(
     np.minimum.at(stratum, units, rarity[strata])
     return [order[stratum[order] == s] for s in np.unique(stratum)]
 
+# %% ../../nbs/1_core/02_holdouts.ipynb #c841e5bb
+def _deal_few(
+    n_units: int, size: int, total: int, rng: np.random.Generator
+) -> Bools:
+    """A pattern for each of a few units, for `size` members."""
+    load = np.zeros(n_units, dtype=np.intp)
+    deals = (
+        _deal(size, total, load, rng).masks.T for _ in range(1 + 400 // size)
+    )
+    return min(deals, key=lambda held: np.square(1.0 * held @ held.T).sum())
+
 # %% ../../nbs/1_core/02_holdouts.ipynb #871aea08
 def draw_holdouts(
     units: Ints,
@@ -198,6 +209,9 @@ def draw_holdouts(
     n_units = sum(map(len, queues))
     # Every member keeps at least one unit to train on.
     per_unit = n_members * min(holdout, 1 - 1 / n_units)
+    if n_units < min(10, n_members, len(units)):
+        total = round(per_unit * n_units)
+        return Holdouts(_deal_few(n_units, n_members, total, rng), units)
     load = np.zeros(n_members, dtype=np.intp)
     patterns, block = np.empty((0, n_members), bool), np.empty(n_units, np.intp)
     done = 0

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 from sklearn.utils import _safe_indexing
 
-from .copies import fingerprints
 from .decomposition import ambiguity
+from .fingerprints import fingerprints
 from .inputs import Floats, Ints, check_count
 from .memory import chunks
 

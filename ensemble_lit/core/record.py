@@ -28,6 +28,8 @@ class Record:
     units: Ints  # (rows,): rows that rise and fall together
     n_kinds: int
     unlabeled: Floats | None = None  # (other rows, K, kinds, outputs)
+    classes: bool = False  # the outputs are probabilities, times √outputs
+    copies: Ints | None = None  # (rows,): equal for copies of one row
 
     @property
     def n_members(self) -> int:

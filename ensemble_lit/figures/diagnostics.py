@@ -96,6 +96,7 @@ def plot_correlation(
 
     `source`, `y` and `options` are as for `report`. Two members of a fitted
     ensemble are compared on the rows that both held out; blank means none.
+    Members that differ only by luck are pooled.
     """
     found = report(source, y, **options)
     matrix, size = found.correlation(), len(found.names)

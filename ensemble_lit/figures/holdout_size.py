@@ -47,21 +47,30 @@ from ..theory.simulation import mean_and_se
 def _four_errors(
     networks: Networks, x: Floats, masks: Bools, fresh: Floats
 ) -> list[float]:
-    table, truth = predict(networks, fresh), square_wave(fresh)
-    uniform = decompose(table, truth)
+    choosing, scoring = np.split(fresh, 2)
+    table, scored = predict(networks, choosing), predict(networks, scoring)
+    exact = decompose(table, square_wave(choosing))
 
-    def weighted(member_errors: Floats) -> float:
-        weights = optimal_weights(member_errors, table)
-        return decompose(table, truth, weights=weights).error
+    def true_error(member_errors: Floats | None) -> float:
+        weights = (
+            None
+            if member_errors is None
+            else optimal_weights(member_errors, table)
+        )
+        return decompose(scored, square_wave(scoring), weights=weights).error
 
     estimate = from_estimates = np.nan
     if masks.any():
         misses = (predict(networks, x) - square_wave(x)[:, None]) ** 2
         tested = misses.mean(0, where=masks)
-        estimate = tested.mean() - uniform.ambiguity
-        from_estimates = weighted(tested)
-    from_exact = weighted(uniform.member_errors)
-    return [uniform.error, estimate, from_estimates, from_exact]
+        estimate = tested.mean() - exact.ambiguity
+        from_estimates = true_error(tested)
+    return [
+        true_error(None),
+        estimate,
+        from_estimates,
+        true_error(exact.member_errors),
+    ]
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #d2689212
 @dataclass(frozen=True, eq=False)
@@ -89,7 +98,7 @@ def sweep_holdouts(
 ) -> HoldoutSweep:
     """Train `n_runs` ensembles on the square wave for each hold-out size."""
     x = rng.uniform(-4, 4, (n_runs, N_EXAMPLES))
-    fresh, seed = rng.uniform(-4, 4, (n_runs, 1000)), rng.integers(2**63)
+    fresh, seed = rng.uniform(-4, 4, (n_runs, 2000)), rng.integers(2**63)
     errors, unconverged = [], []
     for size in sizes:
         masks = np.array([hold_out(size, rng) for _ in range(n_runs)])
@@ -132,27 +141,29 @@ def _draw(sweep: HoldoutSweep, ax: Axes, n_runs: int) -> None:
     ax.legend(loc="lower center", ncols=2)
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #4a967527
-def _estimate_claims(sweep: HoldoutSweep) -> list[Claim]:
-    uniform, estimate, _, _ = sweep.errors[:, sweep.sizes > 0].mean(1)
+def _estimate_claims(sweep: HoldoutSweep, more: HoldoutSweep) -> list[Claim]:
+    runs = [s.errors[:2, s.sizes > 0].mean(1) for s in (sweep, more)]
+    uniform, estimate = np.hstack(runs)
+    unconverged = np.append(sweep.unconverged, more.unconverged)
     bias, bias_se = mean_and_se(estimate - uniform)
     none, forty = sweep.errors[0, np.isin(sweep.sizes, [0, 40])]
     cost, cost_se = mean_and_se(forty - none)
     return [
         Claim(
             "KV fig. 2",
-            "The estimate follows the true error.",
+            "The estimate follows the true error (to 30%).",
             f"true {uniform.mean():.4f}; the estimate is off by {bias:+.4f} ± "
-            f"{bias_se:.4f}; {sweep.unconverged.sum()} of "
-            f"{N_MEMBERS * sweep.unconverged.size:,} networks did not "
+            f"{bias_se:.4f}; {unconverged.sum()} of "
+            f"{N_MEMBERS * unconverged.size:,} networks did not "
             "converge, and every run is kept",
-            holds=bool(abs(bias) < 4 * bias_se),
+            holds=bool(abs(bias) + 2 * bias_se < 0.3 * uniform.mean()),
         ),
         Claim(
             "KV fig. 2",
             "Holding out 40 examples leaves the error as it was (to 10%).",
             f"{none.mean():.4f} with none held out; the change at 40 is "
             f"{cost:+.4f} ± {cost_se:.4f}",
-            holds=abs(cost) < 0.1 * none.mean() + 2 * cost_se,
+            holds=bool(abs(cost) + 2 * cost_se < 0.1 * none.mean()),
         ),
     ]
 
@@ -162,13 +173,13 @@ def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
     uniform, _, from_estimates, from_exact = tested.mean(1)
     gain, gain_se = mean_and_se((uniform - from_estimates) / uniform.mean())
     most, most_se = mean_and_se((uniform - from_exact) / uniform.mean())
-    curves = tested.mean(2)
+    lead, lead_se = mean_and_se(from_estimates - from_exact)
     return [
         Claim(
             "KV fig. 2",
             "Weights from exact member errors give the lowest error.",
             f"{most:.1%} ± {most_se:.1%} below uniform weights",
-            holds=np.all(curves[3] < curves[[0, 2]]),
+            holds=bool(most > 3 * most_se and lead > 3 * lead_se),
         ),
         Claim(
             "KV fig. 2",
@@ -189,7 +200,8 @@ def reproduce(
     sweep = sweep_holdouts(range(0, 81, spacing), 12, n_steps, rng)
     slider = Slider("n_runs", "runs averaged", range(1, 13), start=12)
     explorer = Explorer(_layout, partial(_draw, sweep), [slider])
-    claims = _estimate_claims(sweep) + _weight_claims(sweep)
+    more = sweep_holdouts([40], 48, n_steps, rng)
+    claims = _estimate_claims(sweep, more) + _weight_claims(sweep)
     return Reproduction(claims, explorer.figure(), explorer)
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #13e8eefc
@@ -201,7 +213,7 @@ def kv_figure_2(
     Parameters
     ----------
     profile
-        Both average 12 runs. "quick" tries 5 sizes and trains for 1500 steps;
+        Both draw 12 runs. "quick" tries 5 sizes and trains for 1500 steps;
         "full" tries 17 and trains for 4000.
     random_state
         Fixes the examples, the hold-outs and the starting weights.

@@ -15,17 +15,21 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import t
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.assessment import reconcile
-from ..core.blending import model_names
+from ..core.blending import check_scored, model_names
 from ..core.decomposition import decompose
+from ..core.estimate import held_out_moments, standard_error
 from ensemble_lit.core.inputs import (
+    Bools,
     Floats,
+    Ints,
+    check_aligned,
     check_sample_weight,
-    check_table,
     check_weights,
 )
+from ..core.matching import encode
 from ..core.member_weights import pair_sums
 from ..core.memory import chunks, require_memory
 from ..models.base import BaseEnsemble
@@ -79,7 +83,8 @@ class Report:
     Attributes
     ----------
     names, weights, errors, ambiguities
-        One entry for each member, kind or column.
+        One entry for each member, kind or column. Members of one kind share
+        their mean error, unless the hold-outs show that they really differ.
     if_dropped
         The rise in error if that one were dropped and the other weights scaled
         up. A negative entry marks a model that does harm.
@@ -128,6 +133,33 @@ class Report:
     def _repr_html_(self) -> str:
         return _as_html(*self._cells())
 
+# %% ../../nbs/4_figures/40_report.ipynb #0c051b83
+def _stand_out(sample: tuple[Any, ...], size: int) -> Bools:
+    """Whether each member, (kinds, members), differs from its kind."""
+    members, residuals, weight, units = sample
+    held = (members >= 0) & ((members >= 0).sum(1) > 1)[:, None]
+    squares = np.square(residuals).mean(3)
+    gaps = squares - held_out_moments(squares, held)[0][:, None]
+    rows, found = np.nonzero(held)[0], np.zeros((squares.shape[2], size), bool)
+    members, gaps = members[held], gaps[held]
+    for k in np.unique(members):
+        own = rows[members == k]
+        n_units = len(np.unique(units[own]))
+        limit = t.isf(0.005 / found.size, max(n_units - 1, 1))
+        for j, gap in enumerate(gaps[members == k].T):
+            noise = standard_error(gap, weight[own], units[own])
+            found[j, k] = (
+                abs(np.average(gap, weights=weight[own])) > limit * noise
+            )
+    return found
+
+# %% ../../nbs/4_figures/40_report.ipynb #7ff2d90f
+def _pooled(values: Floats, pools: Ints) -> Floats:
+    """Each value replaced by the mean of those in its pool."""
+    codes = encode(pools.ravel())
+    means = np.bincount(codes, values.ravel()) / np.bincount(codes)
+    return np.reshape(means[codes], values.shape)
+
 # %% ../../nbs/4_figures/40_report.ipynb #8fe8ba07
 def _unit_diagonal(products: Floats, squares: Floats) -> Floats:
     size = np.sqrt(squares) * np.sqrt(squares.T)
@@ -152,18 +184,23 @@ def _table_correlation(
     return _unit_diagonal(products, products.diagonal()[:, None])
 
 
-def _member_correlation(sample: tuple[Any, ...], size: int) -> Floats:
-    members, residuals, weight = sample
-    _room_for_pairs(size * residuals.shape[2])
+def _member_correlation(
+    sample: tuple[Any, ...], size: int, pools: Ints
+) -> Floats:
+    _room_for_pairs(len(pools))
+    members, residuals, weight, _ = sample
     squares, products, _ = pair_sums(members, residuals, weight, size)
-    return _unit_diagonal(products, squares)
+    k, pool = np.arange(len(pools)) % size, encode(pools)
+    pairs = 2 * (pool[:, None] * len(pools) + pool) + (k[:, None] == k)
+    return _unit_diagonal(_pooled(products, pairs), _pooled(squares, pairs))
 
 
 def _of_table(
     predictions: Any, y: Any, weights: Any, sample_weight: Any
 ) -> Report:
-    table, targets = check_table(predictions, y)
-    omega = check_weights(weights, table.shape[1])
+    check_aligned(predictions=predictions, y=y, sample_weight=sample_weight)
+    table, targets, _ = check_scored(predictions, y)
+    omega = check_weights(weights, table.shape[1], predictions)
     weight = check_sample_weight(sample_weight, len(table))
     parts = decompose(table, targets, weights=omega, sample_weight=weight)
     columns = omega, parts.member_errors, parts.member_ambiguities
@@ -187,8 +224,18 @@ def _of_model(model: BaseEnsemble, by_member: bool) -> Report:
     grid = model.weights_.reshape(len(names), -1)
     if by_member or len(names) == 1 or np.ptp(grid, axis=1).any():
         names = [f"{name} {k}" for name in names for k in range(grid.shape[1])]
-        columns = model.weights_, parts.member_errors, parts.member_ambiguities
-        correlation = partial(_member_correlation, found.sample, grid.shape[1])
+        size, numbers = grid.shape[1], np.arange(grid.size).reshape(grid.shape)
+        alone = _stand_out(found.sample, size)
+        pools = np.where(alone, numbers, -1 - numbers // size).ravel()
+        ambiguities = parts.member_ambiguities
+        if not np.ptp(grid, axis=1).any():  # unequal weights set members apart
+            ambiguities = _pooled(ambiguities, pools)
+        columns = (
+            model.weights_,
+            _pooled(parts.member_errors, pools),
+            ambiguities,
+        )
+        correlation = partial(_member_correlation, found.sample, size, pools)
     else:
         M, omega = found.kind_matrix, grid.sum(1)
         gaps = np.eye(len(M)) - omega
@@ -196,9 +243,7 @@ def _of_model(model: BaseEnsemble, by_member: bool) -> Report:
         correlation = partial(_unit_diagonal, M, M.diagonal()[:, None])
     return Report(
         names,
-        columns[0],
-        reconcile(parts.error, *columns).member_errors,
-        columns[2],
+        *columns,
         change_if_dropped(*columns),
         parts.error,
         found.estimate.standard_error,
@@ -221,8 +266,10 @@ def report(
     source
         A fitted ensemble of this library, which needs nothing else. Or a table
         of predictions on rows that the models did not train on, as for
-        `decompose`.
-    y, weights, sample_weight
+        `blend`.
+    y, sample_weight
+        For a table, as for `blend`.
+    weights
         For a table, as for `decompose`.
     by_member
         List the members of a fitted ensemble even if it has several kinds.

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf, isnan
 from typing import Any, Self, TypeAlias
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +27,7 @@ from ensemble_lit.core.inputs import (
     Floats,
     Ints,
     Seed,
+    check_aligned,
     check_count,
     check_seed,
     check_targets,
@@ -34,7 +36,11 @@ from ..core.intervals import stretch
 from ..core.memory import chunks, require_memory
 from ..core.queries import choose_queries
 from ..core.record import Record, Reordered
-from .holdout_size import default_holdout, search_holdout
+from ensemble_lit.models.holdout_size import (
+    default_holdout,
+    search_holdout,
+    usable_holdout,
+)
 from ensemble_lit.models.training_set import (
     TrainingSet,
     count_rows,
@@ -77,7 +83,7 @@ class _Members(BaseEstimator, ABC):  # type: ignore[misc]
 
     @abstractmethod
     def _predict_members(self, X: Any) -> Floats:
-        """(rows, kinds × members, outputs), kind first, before calibration."""
+        """(rows, kinds × members, outputs), kind first."""
 
 # %% ../../nbs/3_models/03_base.ipynb #0753dd20
 @contextmanager
@@ -125,6 +131,44 @@ def _deal(
     )
     return draw_holdouts(data.units, size, holdout, rng, data.strata)
 
+# %% ../../nbs/3_models/03_base.ipynb #725036b8
+def _error_if_free(data: TrainingSet, rows: Ints) -> float:
+    """The squared error of guessing each row's label from its twins'."""
+    units, y = data.copies.units, data.targets
+    size = np.bincount(units)[units[rows], None]
+    totals = np.transpose([np.bincount(units, column) for column in y.T])
+    guess = (totals[units[rows]] - y[rows]) / np.maximum(size - 1, 1)
+    return float(np.mean((guess - y[rows]) ** 2))
+
+
+def _warn_of_doubt(model: "_Fitting", data: TrainingSet) -> None:
+    doubtful = np.flatnonzero(data.copies.doubtful)
+    rows = doubtful[:: 1 + len(doubtful) // 1000]
+    held = model._holdouts.patterns[model._holdouts.block[rows]]
+    held = np.tile(held, len(model.kind_names_))
+    if not (held @ model.weights_).any() or not (~held @ model.weights_).any():
+        return
+    own = rows if data.kept is None else data.kept[rows]
+    table = model._predict_members(take_rows(data.source, own))
+    squares = np.square(table - data.targets[rows, None]).mean(2)
+    new, seen = (
+        np.average(squares, weights=model.weights_ * w) for w in (held, ~held)
+    )
+    fall = (new - max(seen, _error_if_free(data, rows))) * model._error_scale
+    if (
+        fall * len(doubtful) / len(data.y)
+        > model._assessment.decomposition.mean_error / 4
+    ):
+        warn(
+            f"{len(doubtful):,} rows repeat one another's inputs more often "
+            "than chance explains. They were held out together, as copies, so "
+            "error_ is for inputs not seen before. If new rows will repeat "
+            "these inputs too, the error is lower. Settle it with groups: give "
+            "copies one label, and independent rows a label each, as in "
+            "groups=np.arange(len(y)).",
+            stacklevel=3,
+        )
+
 # %% ../../nbs/3_models/03_base.ipynb #6a7ff4b7
 class _Fitting(_Members):
     """Deal the hold-outs, train, and read the record."""
@@ -134,18 +178,14 @@ class _Fitting(_Members):
     @abstractmethod
     def _check_y(self, y: Any) -> NDArray[Any]: ...
 
-    def _may_calibrate(self) -> bool:
-        """Whether mixed kinds may get a slope and an intercept."""
-        return not self._classifies
-
     def _finish(self) -> None:
-        """Runs last in `fit`, when the weights and calibration are known."""
+        """Runs last in `fit`, when the weights are known."""
 
     def _search_holdout(
         self, data: TrainingSet, error: Callable[[float], float]
     ) -> float:
         """The choice for holdout="auto"; `error` trains a trial ensemble."""
-        return search_holdout(error, self.n_members)
+        return search_holdout(error, self.n_members, data.units)
 
     def fit(
         self,
@@ -168,8 +208,9 @@ class _Fitting(_Members):
             weight zero is absent.
         groups
             A label for each row. A group is held out whole, so `error_` is
-            the error on new groups. Without groups, copies of a row stay
-            together; with them, give copies the same label.
+            the error on new groups. Rows that repeat more often than chance
+            explains are also held out together. If they are independent, give
+            each row a label of its own.
         X_unlabeled
             New inputs. They stand in where only one member holds out a row,
             and give `weights="member"` its distances. Rows of X are ignored.
@@ -177,6 +218,7 @@ class _Fitting(_Members):
             `transform_input`.
         """
         _check_settings(self)
+        check_aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
         rng = check_seed(self.random_state)
         with _all_or_nothing(self):
             if y is None:
@@ -190,9 +232,10 @@ class _Fitting(_Members):
             )
             self._n_outputs, self._present = data.targets.shape[1], data.present
             fresh = self._fresh_inputs(X_unlabeled, data)
-            self.holdout_ = self._choose_holdout(data, fresh, rng)
-            self._fit_once(data, fresh, self.holdout_, rng)
+            holdout = self._choose_holdout(data, fresh, rng)
+            self._fit_once(data, fresh, holdout, rng)
             self._finish()
+            _warn_of_doubt(self, data)
         return self
 
     def _fresh_inputs(self, X: Any, data: TrainingSet) -> Any:
@@ -233,18 +276,17 @@ class _Fitting(_Members):
         holdout: float,
         rng: np.random.Generator,
     ) -> None:
-        self._holdouts = _deal(data, self.n_members, holdout, rng)
+        self.holdout_ = usable_holdout(holdout, self.n_members, data.units)
+        self._holdouts = _deal(data, self.n_members, self.holdout_, rng)
         self._seed = int(rng.integers(2**63))
         held_out = self._train(data, self._holdouts, rng)
         self.kind_names_ = list(self._kind_names())
         self._assessment: Assessment = assess(
             self._record(data, held_out, fresh),
             self.weights,
-            self._may_calibrate(),
             self._seed,
         )
         self.weights_ = self._assessment.weights
-        self.calibration_ = self._assessment.slope, self._assessment.intercept
 
     @property
     def _error_scale(self) -> int:
@@ -260,10 +302,6 @@ class _Fitting(_Members):
             fresh = root * self._predict_members(fresh).reshape(shape).swapaxes(
                 1, 2
             )
-        weight = data.sample_weight
-        weight = (
-            np.ones(len(data.y)) if weight is None else weight / weight.max()
-        )
         rows: slice | Ints = slice(None)
         holdouts = self._holdouts
         if isinstance(held_out, Reordered):
@@ -273,10 +311,12 @@ class _Fitting(_Members):
             held_out if root == 1 else lambda part: root * held_out(part),
             holdouts,
             data.targets[rows] if root == 1 else root * data.targets[rows],
-            weight[rows],
+            data.weight[rows],
             data.units[rows],
             n_kinds,
             fresh,
+            self._classifies,
+            data.copies.units[rows] if data.copies.rare.any() else None,
         )
 
 # %% ../../nbs/3_models/03_base.ipynb #4054ec39
@@ -321,12 +361,16 @@ class _Estimates(_Fitting):
 
     @property
     def oob_error_(self) -> float:
-        """The plain out-of-bag error, as bagging reports it: too high."""
+        """The plain out-of-bag error, of a row's few members: too high."""
         return self._known("oob_error_", lambda a: a.out_of_bag)
 
     @property
     def decomposition_(self) -> Decomposition[float]:
-        """`error_` as mean error minus ambiguity, with each member's part."""
+        """`error_` beside the members' errors and ambiguities, as measured.
+
+        Members are tested on different rows, so their entries differ partly by
+        luck. `figures.report` shows only the differences that are real.
+        """
         self._known("decomposition_", lambda a: a.estimate.error)
         return self._assessment.decomposition
 
@@ -373,21 +417,14 @@ class BaseEnsemble(_Estimates):
             result[rows] = part
         return result
 
-    def _calibrated(self, predictions: Floats) -> Floats:
-        slope, intercept = self.calibration_
-        if slope == 1 and not intercept.any():
-            return predictions
-        return slope * predictions + intercept
-
     def _mean(self, table: Floats) -> Floats:
-        return self._calibrated(np.einsum("nkq,k->nq", table, self.weights_))
+        return np.asarray(np.einsum("nkq,k->nq", table, self.weights_))
 
     def _spread(self, table: Floats) -> Floats:
-        scale = self._error_scale * self.calibration_[0] ** 2
-        return scale * ambiguity(table, weights=self.weights_)
+        return self._error_scale * ambiguity(table, weights=self.weights_)
 
     def _predict(self, X: Any) -> Floats:
-        """The ensemble's calibrated prediction, (rows, outputs)."""
+        """The ensemble's prediction, (rows, outputs)."""
         return self._by_chunk(X, self._mean)
 
     def _shaped(self, values: Floats) -> Floats:
@@ -406,7 +443,7 @@ class BaseEnsemble(_Estimates):
             f"A table of {len(self.weights_):,} members' predictions",
             "Pass fewer rows at a time.",
         )
-        return self._shaped(self._by_chunk(X, self._calibrated))
+        return self._shaped(self._by_chunk(X, np.asarray))
 
     def ambiguity(self, X: Any) -> Floats:
         """The members' disagreement at each row (SK 4), in units of error."""
@@ -475,9 +512,10 @@ class BaseRegressor(RegressorMixin, BaseEnsemble):  # type: ignore[misc]
     ) -> Floats:
         """Lower and upper bounds for y: (n_samples, 2[, n_outputs]).
 
-        They come from the held-out residuals, and are infinite if there are
-        too few rows or groups for the coverage. Coverage is an average over
-        new rows like the training rows, and is not guaranteed.
+        They come from the held-out residuals, and are infinite, with a
+        warning, if there are too few rows or groups for the coverage. Coverage
+        is an average over new rows like the training rows, and is not
+        guaranteed.
 
         Parameters
         ----------

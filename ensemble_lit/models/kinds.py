@@ -214,4 +214,4 @@ class LearnerEnsemble(_Kinds):
             answers = self._ask(take_rows(X, rows), used)
             for i, predictions in zip(used, answers, strict=True):
                 total[rows] += self.weights_[i] * predictions
-        return self._calibrated(total)
+        return total

@@ -17,6 +17,7 @@ from joblib import effective_n_jobs
 from joblib.parallel import get_active_backend
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import has_fit_parameter
 
@@ -24,6 +25,25 @@ from ..core.holdouts import Holdouts
 from ..core.inputs import Floats
 from ..core.memory import require_memory
 from .training_set import TrainingSet, take_rows
+
+# %% ../../nbs/3_models/04_members.ipynb #366cdbc9
+def _frozen_predictors(part: Any, transforms: bool = False) -> Iterator[Any]:
+    """Those within `part`; `transforms` says if it is used as a transformer."""
+    children: Iterable[Any] = []
+    if isinstance(part, dict | list | tuple):
+        children = part.values() if isinstance(part, dict) else part
+    elif hasattr(part, "get_params") and not isinstance(part, type):
+        if clone(part) is not part:
+            children = part.get_params(deep=False).values()
+        elif hasattr(part, "predict") and not (
+            transforms and hasattr(part, "transform")
+        ):
+            yield part
+    if isinstance(part, Pipeline):
+        yield from _frozen_predictors(part.steps[:-1], transforms=True)
+        children = part.steps[-1:]
+    for child in children:
+        yield from _frozen_predictors(child, transforms)
 
 # %% ../../nbs/3_models/04_members.ipynb #a117c647
 def _parts(estimator: Any) -> list[Any]:
@@ -34,9 +54,9 @@ def seeded_clones(
     estimator: Any, count: int, rng: np.random.Generator
 ) -> list[Any]:
     """Unfitted copies, each with fresh seeds at every depth."""
-    if clone(estimator) is estimator:
+    if (frozen := next(_frozen_predictors(estimator), None)) is not None:
         raise ValueError(
-            f"A member must be able to train afresh, but {estimator!r} is "
+            f"A member must be able to train afresh, but {frozen!r} is "
             "frozen. To weight trained models, pass blend their predictions "
             "on rows that they have not seen."
         )

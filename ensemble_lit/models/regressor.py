@@ -41,13 +41,13 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
     holdout
         The fraction of rows that a member leaves out. None is 0.2, raised to
         0.5 at most until two members hold out each row. "auto" holds out more
-        until the estimated error stops falling.
+        until the estimated error stops falling. With few groups, it is raised
+        until a member holds out two of them, or half.
     weights
-        "auto" learns a weight for each kind and, if there are several, one
-        slope and intercept, which can take predictions past the range of y.
-        "uniform" is the plain mean. "member" is KV 14, a weight for each
-        member, which over-fits small data. With nothing held out there is
-        nothing to learn from, and weights stay uniform.
+        "auto" learns a weight for each kind, and "uniform" is the plain mean.
+        "member" is KV 14, a weight for each member, which over-fits small
+        data. Weights are non-negative and sum to 1, so a prediction lies
+        between the members'. With nothing held out they stay uniform.
     n_jobs
         Members to train at once, through joblib.
     random_state
@@ -61,8 +61,6 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         The fitted members and their weights, kind first.
     kind_names_
         The kinds' names.
-    calibration_
-        The slope, and each output's intercept, applied to every member.
     holdout_
         The fraction that was used.
     """

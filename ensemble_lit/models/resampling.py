@@ -16,12 +16,13 @@ from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import column_or_1d, has_fit_parameter
 
-from ..core.copies import find_copies
 from ..core.decomposition import decompose
+from ..core.groups import find_units
 from ensemble_lit.core.inputs import (
     Floats,
     Ints,
     Seed,
+    check_aligned,
     check_count,
     check_groups,
     check_predictions,
@@ -72,10 +73,22 @@ def _fit(ensemble: Any, data: Any, rows: Ints, rng: np.random.Generator) -> Any:
     return model
 
 
-def _weights(model: Any, X: Any) -> Floats:
-    """The members' weights, once they are seen to give the model's output."""
+def _members(model: Any, X: Any) -> tuple[Floats, Floats]:
+    """The predictions and weights of members that every fit has in common."""
     table = check_predictions(model.predict_members(X))
     weights = check_weights(getattr(model, "weights_", None), table.shape[1])
+    if not getattr(model, "_chooses_kinds", False):
+        return table, weights
+    grid = weights.reshape(-1, model.n_members)
+    merged = grid.sum(0)
+    shares = np.where(merged > 0, grid, grid.sum(1, keepdims=True))
+    by_kind = table.reshape(len(table), *grid.shape, -1)
+    return np.einsum("njkq,jk->nkq", by_kind, shares / shares.sum(0)), merged
+
+
+def _weights(model: Any, X: Any) -> Floats:
+    """The members' weights, once they are seen to give the model's output."""
+    table, weights = _members(model, X)
     method = "predict_proba" if is_classifier(model) else "predict"
     own = np.reshape(getattr(model, method)(X), (len(table), -1))
     mean, slack = weights @ table, 1e-4 * abs(table).max()
@@ -90,7 +103,7 @@ def _weights(model: Any, X: Any) -> Floats:
 # %% ../../nbs/3_models/30_bias_variance.ipynb #933d6f68
 def _table(model: Any, X: Any, classes: NDArray[Any] | None) -> Floats:
     """The members' predictions; zero for classes that the model never saw."""
-    table = check_predictions(model.predict_members(X))
+    table = _members(model, X)[0]
     if classes is None:
         return table
     full = np.zeros((*table.shape[:2], len(classes)))
@@ -153,13 +166,15 @@ def bias_variance(
         `predict_members(X)`, shaped (n_samples, n_members[, n_outputs]). Its
         `predict`, or `predict_proba`, must be the members' mean, weighted by
         `weights_` if it has them. Every fit must have equally many members.
+        `RidgeEnsemble()` chooses its own penalties, so there a member is the
+        weighted mean of the fits that share a hold-out.
     X, y
         The rows to draw training sets from.
     X_test, y_test
         Other rows, on which every term is averaged.
     groups
         A label for each row of `X`. A group stays within one half, and `fit`
-        is told of it. Without groups, copies of a row stay together.
+        is told of it. Copies of a row stay together too.
     n_repeats
         How many times to halve the data. Each costs two fits.
     n_jobs
@@ -173,11 +188,13 @@ def bias_variance(
             "return (n_samples, n_members[, n_outputs]). Add it in a subclass, "
             "or use EnsembleRegressor with any preprocessing inside its member."
         )
+    check_aligned(X=X, y=y, groups=groups)
+    check_aligned(X_test=X_test, y_test=y_test)
     n_repeats = check_count(n_repeats, "n_repeats")
     (X, y), (X_test, y_test) = indexable(X, y), indexable(X_test, y_test)
     labels, targets, classes = _encode(ensemble, y, y_test)
     named = None if groups is None else check_groups(groups, len(labels))
-    units = find_copies(X, labels) if named is None else named
+    units = find_units(X, labels, named, classify=classes is not None)[0]
     if units.max() < 1:
         raise ValueError("X needs two distinct rows, or groups, to be halved.")
 

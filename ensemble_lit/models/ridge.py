@@ -17,11 +17,11 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from ..core.copies import find_copies
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, Seed
+from ..core.inputs import Floats, Ints, Seed
+from ..core.kind_weights import temper
 from ..core.memory import chunks
-from ..core.record import Reordered
+from ..core.record import Record, Reordered
 from .base import BaseRegressor, HeldOut
 from .holdout_size import least_holdout
 from .ridge_solver import fit_members
@@ -107,16 +107,49 @@ def _record(
 
 # %% ../../nbs/3_models/15_ridge.ipynb #5f3ffa3b
 def default_alphas(design: Design) -> Floats:
-    """Up to 16 penalties, from negligible to overwhelming."""
+    """Penalties from negligible to overwhelming, about one for each decade."""
     squares = column_squares(design)
     if not len(squares := squares[squares > 0]):
         return np.ones(1)
     # On wide data, all the columns share as many directions as there are rows.
-    typical = np.median(squares) * max(1, len(squares) / design.shape[0])
+    sharing = max(1, len(squares) / design.shape[0])
+    typical = np.median(squares) * sharing
     low, high = 1e-3 * typical, 10 * squares.sum()
     if can_triangulate(design):
-        low = np.clip(squares.min() / 100, 1e-10 * typical, 1e-6 * typical)
-    return np.geomspace(low, high, min(16, round(np.log10(high / low)) + 1))
+        low = min(1e-3 * squares.min(), 1e-8 * typical)
+    decades = np.log10(high) - np.log10(low)
+    grid = np.geomspace(low, high, round(decades) + 1)
+    scales = np.unique(
+        np.log10(np.append(squares, [typical, high / 10])).round(1)
+    )
+    above = np.log10(grid)[:, None] - scales
+    return np.extract(((above > -8.5) & (above < 1.5)).any(1), grid)
+
+# %% ../../nbs/3_models/15_ridge.ipynb #c4f7b19b
+def _align_outputs(
+    data: TrainingSet,
+    design: Design,
+    holdouts: Holdouts,
+    slopes: Floats,
+    levels: Floats,
+) -> Ints:
+    """For each kind and output, the position of its penalty in the grid."""
+    n_kinds, best = levels.shape[1], []
+    for j in range(levels.shape[2]):
+        own = slopes[:, :, [j]], levels[:, :, [j]]
+        predict = partial(_held_out, design, holdouts, *own)
+        record = Record(
+            predict,
+            holdouts,
+            data.targets[:, [j]],
+            data.weight,
+            data.units,
+            n_kinds,
+        )
+        best.append(temper(record)[1].argmin())
+    shifts = np.subtract(best, np.median(best).astype(int))
+    places: Ints = (np.arange(n_kinds)[:, None] + shifts).clip(0, n_kinds - 1)
+    return places
 
 # %% ../../nbs/3_models/15_ridge.ipynb #70eb0417
 def _given_alphas(alpha: Any, alphas: Any) -> Floats | None:
@@ -152,7 +185,7 @@ def _plan(data: TrainingSet, design: Design) -> RidgePlan | None:
         return None
     if design.is_sparse and min(n, p) > 2000:
         return None
-    if n_units == n or (data.units == find_copies(data.X, data.targets)).all():
+    if (data.units == data.copies.units).all():
         with suppress(np.linalg.LinAlgError):
             return plan_design(design, data.units)
     return None
@@ -194,7 +227,8 @@ class RidgeEnsemble(BaseRegressor):
         The ensemble as one linear model: ([n_outputs, ]n_features), and a
         number for each output.
     alphas_
-        The penalties used, in the order of the kinds.
+        The penalties used, in the order of the kinds. With the default grid,
+        learned weights and several outputs, a column for each output.
     weights_
         A weight for each member, kind first.
     holdout_
@@ -234,10 +268,14 @@ class RidgeEnsemble(BaseRegressor):
         )
 
     def _kind_names(self) -> Sequence[str]:
-        return [f"alpha={alpha:.4g}" for alpha in self.alphas_]
+        kinds = self.alphas_.reshape(len(self.alphas_), -1)
+        return [
+            "alpha=" + ", ".join(f"{a:.4g}" for a in kind) for kind in kinds
+        ]
 
-    def _may_calibrate(self) -> bool:
-        return bool(self.fit_intercept)
+    @property
+    def _chooses_kinds(self) -> bool:
+        return self.alpha is None and self.alphas is None
 
     def _problem(self, data: TrainingSet) -> tuple[Design, Floats]:
         if not isinstance(self.fit_intercept, bool | np.bool_):
@@ -266,15 +304,29 @@ class RidgeEnsemble(BaseRegressor):
         design, self.alphas_ = self._problem(data)
         fits, self.solvers_ = fit_members(design, holdouts, self.alphas_)
         fits = fits.swapaxes(0, 1)  # (members, kinds, outputs, 1 + inputs)
+        levels = self._keep(fits, design)
+        if (
+            self._chooses_kinds
+            and self.weights != "uniform"
+            and self._n_outputs > 1
+        ):
+            places = _align_outputs(
+                data, design, holdouts, self._slopes, levels
+            )
+            self.alphas_ = self.alphas_[places]
+            levels = self._keep(fits[:, places, range(self._n_outputs)], design)
+        return _record(design, holdouts, self._slopes, levels)
+
+    def _keep(self, fits: Floats, design: Design) -> Floats:
+        """Store the members; return their levels for the design's own rows."""
         # Stored input by input, which is how a sparse product reads them.
         by_input = np.moveaxis(fits[..., 1:], -1, 0).copy()
         self._slopes = np.moveaxis(by_input, 0, -1)
         shift = np.einsum("kaqp,p->kaq", self._slopes, design.x_origin)
         levels = fits[..., 0] + design.y_origin
-        self._levels = levels - shift
+        self._levels: Floats = levels - shift
         # A sparse design stores its rows already shifted.
-        levels = levels if design.is_sparse else self._levels
-        return _record(design, holdouts, self._slopes, levels)
+        return levels if design.is_sparse else self._levels
 
     def _predict_members(self, X: Any) -> Floats:
         table = _affine(X, self._slopes, self._levels).swapaxes(1, 2)
@@ -285,8 +337,8 @@ class RidgeEnsemble(BaseRegressor):
         coef = np.einsum("ak,kaqp->qp", weights, self._slopes)
         level = np.einsum("ak,kaq->q", weights, self._levels)
         output = 0 if self._flat else slice(None)
-        self.coef_ = self.calibration_[0] * coef[output]
-        self.intercept_ = self._calibrated(level)[output]
+        self.coef_ = coef[output]
+        self.intercept_ = level[output]
 
     def _predict(self, X: Any) -> Floats:
         return _affine(X, self.coef_, np.atleast_1d(self.intercept_))
@@ -294,5 +346,5 @@ class RidgeEnsemble(BaseRegressor):
     @property
     def member_coefs_(self) -> Floats:
         """Each member's `coef_`, along a first axis ordered as `weights_`."""
-        slopes = self.calibration_[0] * self._slopes.swapaxes(0, 1)
+        slopes = self._slopes.swapaxes(0, 1)
         return slopes.reshape(-1, *self.coef_.shape)

@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import _safe_indexing
 
-from ..core.copies import find_copies, fingerprints
+from ..core.copies import Copies
+from ..core.fingerprints import fingerprints
+from ..core.groups import find_units
 from ensemble_lit.core.inputs import (
     Bools,
     Floats,
@@ -47,6 +49,7 @@ class TrainingSet:
     targets: Floats  # (rows, outputs), as predictions are compared with it
     sample_weight: Floats | None
     units: Ints
+    copies: Copies
     strata: Ints | None  # a classifier's classes
 
     @property
@@ -55,6 +58,13 @@ class TrainingSet:
         present = np.zeros(count_rows(self.source), dtype=bool)
         present[slice(None) if self.kept is None else self.kept] = True
         return present
+
+    @property
+    def weight(self) -> Floats:
+        """The rows' weights in the estimate; the largest is 1."""
+        if self.sample_weight is None:
+            return np.ones(len(self.y))
+        return self.sample_weight / float(self.sample_weight.max())
 
     @cached_property
     def X(self) -> Any:
@@ -88,10 +98,10 @@ def training_set(
             units = None if units is None else number_in_order(units[kept])
     strata = np.unique(y, return_inverse=True)[1] if classify else None
     values: Any = (y if strata is None else strata).reshape(len(y), -1)
-    units = find_copies(X, values, kept) if units is None else units
+    units, copies = find_units(X, values, units, kept, classify)
     if strata is not None:
         values = (values == np.arange(strata.max() + 1)).astype(float)
-    return TrainingSet(X, kept, y, values, weight, units, strata)
+    return TrainingSet(X, kept, y, values, weight, units, copies, strata)
 
 # %% ../../nbs/3_models/01_training_set.ipynb #f6913437
 def unseen_rows(X_unlabeled: Any, data: TrainingSet) -> Ints:

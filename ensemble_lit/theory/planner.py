@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import make_interp_spline
+from scipy.sparse import csr_array
 from sklearn.utils import check_array
 
 from ..core.copies import find_copies
-from ..core.inputs import Floats, Ints, check_targets
+from ..core.inputs import Floats, Ints, check_aligned, check_targets
 from ..core.memory import require_memory
 from ensemble_lit.theory.design import (
     INPUT_FORMAT,
@@ -177,6 +178,16 @@ class RidgePlan:
             best = np.take_along_axis(grid, least, axis=-1)
         return best[..., 0].round(12)[()]
 
+# %% ../../nbs/2_theory/08_planner.ipynb #1ded36fb
+def _average_copies(design: Design, units: Ints) -> tuple[Design, float]:
+    """Each row as the mean of its copies, and the labels' variance about it."""
+    share = 1 / np.bincount(units)[units]
+    mean = csr_array((share, (units, np.arange(len(units)))))
+    X, y = (
+        (mean @ part)[units] for part in (design.raw(slice(None)), design.y)
+    )
+    return make_design(X, y), float(np.mean((design.y - y) ** 2))
+
 # %% ../../nbs/2_theory/08_planner.ipynb #8acc01df
 def plan_design(design: Design, units: Ints) -> RidgePlan:
     """The plan for an unweighted design; copies share a number in `units`."""
@@ -185,6 +196,9 @@ def plan_design(design: Design, units: Ints) -> RidgePlan:
         raise ValueError(
             f"A plan needs 3 or more distinct rows; X has {len(copies)}."
         )
+    scatter = 0.0
+    if len(copies) < len(units):
+        design, scatter = _average_copies(design, units)
     spectrum = find_spectrum(design)
     squares = spectrum.squares if len(spectrum.squares) else np.ones(1)
     low, high = np.log10(squares.min()) - 5, np.log10(squares.max()) + 5
@@ -193,7 +207,9 @@ def plan_design(design: Design, units: Ints) -> RidgePlan:
         for steps in (4, 100)
     )
     penalties, n = np.exp(coarse), len(copies)
-    errors = _leave_one_out(design, spectrum, copies[units], penalties)
+    errors = (
+        _leave_one_out(design, spectrum, copies[units], penalties) + scatter
+    )
     curves = [*_kappa(penalties, spectrum.squares, n), errors.clip(1e-300)]
     spline = make_interp_spline(coarse, np.log(curves), k=5, axis=1)
     return RidgePlan(n, spectrum.squares, np.vstack([fine, spline(fine)]))
@@ -203,8 +219,9 @@ def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:
     """Forecast the error of ridge ensembles on this data, training none.
 
     The forecasts are for members with an intercept, on balanced hold-outs, as
-    in `RidgeEnsemble`. Rows must be independent, apart from exact copies: with
-    groups, such as several rows for each patient, the forecasts are too low.
+    in `RidgeEnsemble`. Rows must be independent, apart from repeated inputs:
+    with groups, such as several rows for each patient, the forecasts are too
+    low, and `RidgeEnsemble.fit(X, y, groups=...)` gives the honest error.
 
     Parameters
     ----------
@@ -219,6 +236,7 @@ def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:
     RidgePlan
         With `error`, `optimal_holdout` and `best_alpha`.
     """
+    check_aligned(X=X, y=y)
     X = check_array(X, input_name="X", **INPUT_FORMAT)
     targets = check_targets(y)
     if X.shape[0] != len(targets):
@@ -226,4 +244,4 @@ def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:
             f"X has {X.shape[0]} rows, but y has {len(targets)}. Pass one "
             "target for each row."
         )
-    return plan_design(make_design(X, targets), find_copies(X, targets))
+    return plan_design(make_design(X, targets), find_copies(X, targets).units)
