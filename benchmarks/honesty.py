@@ -1,5 +1,7 @@
 """Is `error_` the test error? Repeated splits of real sets."""
 
+import warnings
+
 import numpy as np
 from scipy.stats import sem
 from sklearn.linear_model import LogisticRegression
@@ -66,6 +68,8 @@ def summary(ensemble, learner, names, n_splits):
 
 
 def main(n_splits=30):
+    # The meats have real duplicates. `repeats` counts such warnings.
+    warnings.filterwarnings("ignore", ".* rows repeat")
     regressors = {k: KINDS[k] for k in ("tree", "ridge", "neighbours")}
     header = [
         "median gap",

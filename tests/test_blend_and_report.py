@@ -63,9 +63,7 @@ def test_equal_predictions_are_not_copies():
     result, losses = blend(table, labels), 2 * off[:, 0] ** 2
     assert result.weights[0] > 0.99
     assert result.error == pytest.approx(losses.mean(), rel=0.02)
-    assert result.error_se == pytest.approx(
-        np.hypot(losses.std() / 3000**0.5, 3 / 3000), rel=0.02
-    )
+    assert result.error_se == pytest.approx(losses.std() / 3000**0.5, rel=0.1)
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
@@ -194,3 +192,30 @@ def test_a_member_that_failed_stands_out():
     assert found.errors[6] == model.decomposition_.member_errors[6]
     assert found.errors[6] > 3 * np.delete(found.errors, 6).max()
     assert found.if_dropped.argmin() == 6
+
+
+def test_untidy_probabilities_are_still_probabilities():
+    rng = np.random.default_rng(4)
+    labels = rng.integers(2, size=400)
+    table = 0.2 + 0.6 * labels[:, None] + rng.normal(size=(400, 2)) * [0.1, 0.4]
+    table, absent = table.clip(0, 1), np.arange(400) == 9
+    clean = blend(table, labels)
+    for found in (
+        blend(table * 1.001, labels + 1),
+        blend(table, np.where(absent, -1, labels + 1), sample_weight=~absent),
+    ):
+        assert found.error == pytest.approx(clean.error, rel=0.05)
+        assert np.allclose(found.weights, clean.weights, atol=0.02)
+    ten, digits = rng.dirichlet([1] * 10, (400, 2)), rng.integers(10, size=400)
+    assert blend(ten.round(2), digits).error == pytest.approx(
+        blend(ten, digits).error, rel=0.01
+    )
+    with pytest.raises(ValueError, match="from 0 or from 1"):
+        blend(np.stack([1 - table, table, 0 * table], 2), labels + 1)
+
+
+@pytest.mark.parametrize("dress", [np.asarray, lambda y: y.astype(object)])
+def test_rare_claims_of_one_size_are_not_taken_for_classes(dress):
+    table, claims = rng.random((500, 1)) / 2, 100.0 * (np.arange(500) == 3)
+    squares = (table[:, 0] - claims) ** 2
+    assert blend(table, dress(claims)).error == pytest.approx(squares.mean())

@@ -124,5 +124,13 @@ def test_one_row_does_not_choose_the_weights(spoiled, rng):
     if spoiled == "copied":
         rows = np.r_[rows, [5] * 30]
     found = blend(table[rows], y[rows], groups=rows)
-    assert np.allclose(found.weights, clean, atol=0.05)
+    variances = np.square([0.5, 1, 2])
+    assert found.weights**2 @ variances < 1.15 * clean**2 @ variances
     assert found.error > 1e5  # the row still counts in the error
+
+
+def test_a_kind_that_blows_up_is_dropped_if_that_costs_little(rng):
+    y, shared = rng.normal(size=(2, 1000))
+    table = (y + shared)[:, None] + 0.1 * rng.normal(size=(1000, 2))
+    table[17, 0] = 1e4
+    assert blend(table, y).weights[0] < 1e-3

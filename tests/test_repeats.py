@@ -126,6 +126,13 @@ def resampled(X, y, rng):
         ("wide", "number", 150, numbered),
         ("fine", "number", 150, saved_as(np.float32)),
         ("fine", "number", 150, saved_as(lambda x: x.round(4))),
+        ("fine", "number", 150, saved_as(lambda x: x.round(2))),
+        (
+            "fine",
+            "number",
+            150,
+            saved_as(np.vectorize(lambda x: float(f"{x:.5g}"))),
+        ),
         ("fine", "number", 20, times(25)),
         ("levels", "class", 300, times(2)),
         ("one-hot", "class", 300, times(3)),
@@ -262,3 +269,39 @@ def test_resampled_documents():
     texts = [f"the story of item {i}" for i in rows]
     units = find_copies(texts, rows % 2, classify=True).units
     assert len(set(zip(rows, units, strict=True))) == len(set(rows))
+
+
+@pytest.mark.parametrize("n", [150, 3000])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda ids: (ids - ids.mean()) / ids.std(),
+        lambda ids: np.where(ids == 7, np.nan, ids),
+        lambda ids: ids.clip(2),
+    ],
+)
+def test_untidy_row_numbers_hide_no_copies(spoil, n):
+    rng = np.random.default_rng(0)
+    X, y = times(3)(*sample("fine", "number", rng, n), rng)
+    ids = spoil(rng.permutation(4 * n)[: 3 * n] * 1.0)
+    assert (find_copies(np.c_[ids, X], y).units == np.arange(3 * n) % n).all()
+
+
+@pytest.mark.parametrize("n", [4, 6, 8])
+def test_a_handful_of_rows_many_times(n):
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        X, y = times(10)(*sample("fine", "number", rng, n), rng)
+        assert find_copies(X, y).units.max() == n - 1
+
+
+def test_replicates_in_different_groups():
+    def groups(n, rng):
+        return rng.integers(30, size=n)
+
+    with pytest.warns(match="together"):
+        assert (
+            0.7
+            < over_truth("fine", "number", 150, measured_again, groups)
+            < 1.4
+        )

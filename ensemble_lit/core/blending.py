@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .assessment import assess
 from .holdouts import Holdouts
@@ -22,6 +22,7 @@ from ensemble_lit.core.inputs import (
     check_predictions,
     check_sample_weight,
     check_table,
+    has_missing,
     number_in_order,
 )
 from .losses import indicators
@@ -73,29 +74,61 @@ def model_names(predictions: Any, n_models: int) -> list[Hashable]:
     return names
 
 # %% ../../nbs/1_core/12_blend.ipynb #ccfe253c
-def _holds_probabilities(table: Floats, y: ArrayLike) -> bool:
-    if table.min() < -1e-6 or table.max() > 1 + 1e-6:
+def _holds_probabilities(table: Floats, labels: NDArray[Any]) -> bool:
+    n_outputs, numeric = table.shape[2], labels.dtype.kind in "iuf"
+    if table.min() < -0.1 or table.max() > 1.1:
         return False
-    labels = np.asarray(y)
-    if labels.dtype.kind == "f" and (labels != np.floor(labels)).any():
+    if numeric and (labels != np.floor(labels)).any():
         return False
-    if table.shape[2] > 1:
-        return bool(abs(table.sum(2) - 1).max() < 1e-2)
-    return labels.dtype.kind not in "iuf" or len(np.unique(labels)) == 2
+    if n_outputs > 1:  # each probability may be rounded to two decimals
+        return bool(abs(table.sum(2) - 1).max() < 0.006 * n_outputs)
+    if not numeric or np.isin(labels, [0, 1]).all():
+        return True
+    share, mean = np.mean(labels == labels.max()), table.mean()
+    return len(np.unique(labels)) == 2 and abs(mean - share) < abs(
+        mean - labels.mean()
+    )
+
+# %% ../../nbs/1_core/12_blend.ipynb #a356607a
+def _check_every_class_occurs(labels: NDArray[Any], n_classes: int) -> None:
+    numbered = labels.ndim == 1 and labels.dtype.kind in "iuf"
+    if (
+        n_classes > 2
+        and numbered
+        and labels.min() > 0
+        and labels.max() < n_classes
+    ):
+        raise ValueError(
+            f"y lacks some of the {n_classes} classes, so its labels could "
+            "count from 0 or from 1. Pass y as a row of indicators each."
+        )
 
 
 def check_scored(
-    predictions: ArrayLike, y: ArrayLike
-) -> tuple[Floats, Floats, bool]:
-    """A table and its targets, and whether they stand for a Brier score."""
-    table = check_predictions(predictions)
-    if not _holds_probabilities(table, y):
-        return *check_table(table, y), False
+    predictions: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+) -> tuple[Floats, Floats, Floats, bool]:
+    """Table, targets and weights, and whether they give a Brier score."""
+    table, labels = check_predictions(predictions), np.asarray(y)
+    if labels.dtype == object and not has_missing(labels):
+        labels = np.array(labels.tolist())
+    if labels.shape[:1] != table.shape[:1]:
+        check_table(table, np.zeros(labels.shape[:1]))  # raises, and explains
+    weight = check_sample_weight(sample_weight, len(table))
+    # A present row stands in for each absent one, which then has no say.
+    rows = (
+        slice(None)
+        if weight.all()
+        else np.where(weight, range(len(weight)), weight.argmax())
+    )
+    table, labels = table[rows], labels[rows]
+    if has_missing(labels) or not _holds_probabilities(table, labels):
+        return *check_table(table, y if weight.all() else labels), weight, False
     if table.shape[2] == 1:
         table = np.concatenate([1 - table, table], axis=2)
-    table, targets = check_table(table, indicators(y, table.shape[2]))
+    _check_every_class_occurs(labels, table.shape[2])
+    table, targets = check_table(table, indicators(labels, table.shape[2]))
     root = table.shape[2] ** 0.5  # turns a mean over classes into their sum
-    return root * table, root * targets, True
+    return root * table, root * targets, weight, True
 
 # %% ../../nbs/1_core/12_blend.ipynb #de59f0ed
 def blend(
@@ -126,9 +159,10 @@ def blend(
     check_aligned(
         predictions=predictions, y=y, sample_weight=sample_weight, groups=groups
     )
-    table, targets, classes = check_scored(predictions, y)
+    table, targets, weight, classes = check_scored(
+        predictions, y, sample_weight
+    )
     names = model_names(predictions, table.shape[1])
-    weight = check_sample_weight(sample_weight, len(table))
     kept = slice(None) if weight.all() else weight > 0
     if groups is None:
         units = np.arange(np.count_nonzero(weight))

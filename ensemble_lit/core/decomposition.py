@@ -32,7 +32,8 @@ class Decomposition(Generic[Value]):
     """The terms of SK 5: `error = mean_error - ambiguity`.
 
     For a table of predictions the identity is exact. A fitted model estimates
-    each term from its hold-outs, and there it holds to within their noise.
+    each term from its hold-outs, and there it holds only nearly: `error` allows
+    for the weights having been learned, and the other terms do not.
 
     Attributes
     ----------

@@ -110,5 +110,7 @@ def allow_for_unseen(
     estimate: Estimate, cost: float, n_rows: float
 ) -> Estimate:
     """The estimate, with room in its standard error for a miss of this cost."""
-    wider = hypot(estimate.standard_error, 1.5 * cost / n_rows)
+    n_seen = n_rows * estimate.error / cost if cost else 0
+    allowance = 1.5 * cost / n_rows / hypot(1, n_seen / 4)
+    wider = hypot(estimate.standard_error, allowance)
     return replace(estimate, standard_error=wider)

@@ -60,9 +60,10 @@ def _error_matrix(A: Floats, S: Floats, m: float, K: int) -> Floats:
 PULL = 40.0
 
 
-def _weights(A: Floats, M: Floats, n: float) -> Floats:
-    """The minimum of (2)."""
-    return simplex_minimum(M + np.diag(PULL * A.diagonal().clip(0) / n))
+def _objective(A: Floats, M: Floats, n: float) -> Floats:
+    """The matrix of the quadratic form (2)."""
+    pull: Floats = np.diag(PULL * A.diagonal().clip(0) / n)
+    return M + pull
 
 # %% ../../nbs/1_core/09_kind_weights.ipynb #5382947d
 def _allowance(losses: Floats) -> float:
@@ -94,6 +95,19 @@ def temper(record: Record) -> tuple[Floats, Floats]:
     errors = np.einsum("jqn,jqn,n->jq", misses, misses, weight / weight.sum())
     return weight, errors * size**2
 
+# %% ../../nbs/1_core/09_kind_weights.ipynb #246db77f
+def _hedged_weights(tempered: Floats, raw: Floats, n: float) -> Floats:
+    """The minimum of `tempered`, moved by (4) toward that of `raw`."""
+    omega = simplex_minimum(tempered)
+    if raw is tempered:
+        return omega
+    d = simplex_minimum(raw) - omega
+    a, b = d @ tempered @ d, omega @ tempered @ d
+    budget = min(n**-0.5, 0.1) * max(float(omega @ tempered @ omega), 0)
+    if a + 2 * b <= budget or a <= 0:
+        return omega + d
+    return omega + d * float((np.sqrt(b * b + a * budget) - b) / a)
+
 # %% ../../nbs/1_core/09_kind_weights.ipynb #ff29807e
 def _output_scale(errors: Floats, targets: Floats) -> Floats:
     """A factor for each output's residuals, from the kinds' `errors`."""
@@ -124,7 +138,7 @@ def uniform_kinds(record: Record) -> KindWeights:
 def _matrices(
     record: Record, folds: Ints, scale: Floats
 ) -> dict[int, tuple[Floats, Floats, float]]:
-    """A, M and the effective rows, for each fit that has any rows."""
+    """M, its objective (2) and the effective rows, for each fit with rows."""
     totals, A, S = _fold_sums(record, folds, scale)
     S /= np.where(totals[:, 1] > 0, totals[:, 1], 1)[:, None, None]
     if (table := record.unlabeled) is not None and not totals[-1, 1]:
@@ -134,28 +148,25 @@ def _matrices(
     tested = record.weight * (record.count > 0)
     n = effective_units(tested, record.units) / totals[-1, 0]
     m = 1 / np.average(1 / np.maximum(record.count, 1), weights=tested)
-    K = record.n_members
-    return {
-        fit: (
-            A[fit] / total,
-            _error_matrix(A[fit] / total, S[fit], m, K),
-            n * total,
-        )
-        for fit, total in enumerate(totals[:, 0])
-        if total > 0
-    }
+    found = {}
+    for fit in np.flatnonzero(totals[:, 0]).tolist():
+        mean, rows = A[fit] / totals[fit, 0], n * totals[fit, 0]
+        M = _error_matrix(mean, S[fit], m, record.n_members)
+        found[fit] = M, _objective(mean, M, rows), rows
+    return found
 
 # %% ../../nbs/1_core/09_kind_weights.ipynb #93175d34
 def weigh_kinds(record: Record, folds: Ints, *, learn: bool) -> KindWeights:
     """The kinds' error matrix and, if `learn`, the weights of (2)."""
     J, weights = record.n_kinds, uniform_kinds(record).weights
     require_memory(500 * J * J, f"Weighting {J:,} kinds", "Use fewer.")
-    measured = used = _matrices(record, folds, np.ones(1))
+    measured = raw = tempered = _matrices(record, folds, np.ones(1))
     if learn and not record.classes:
         weight, errors = temper(record)
-        scale = _output_scale(errors, record.targets)
-        if (weight != record.weight).any() or (scale != 1).any():
-            used = _matrices(replace(record, weight=weight), folds, scale)
-    for fit, matrices in used.items() if learn else []:
-        weights[fit] = _weights(*matrices)
-    return KindWeights(weights, measured[N_FOLDS][1])
+        if ((scale := _output_scale(errors, record.targets)) != 1).any():
+            raw = tempered = _matrices(record, folds, scale)
+        if (weight != record.weight).any():
+            tempered = _matrices(replace(record, weight=weight), folds, scale)
+    for fit, (_, objective, n) in tempered.items() if learn else []:
+        weights[fit] = _hedged_weights(objective, raw[fit][1], n)
+    return KindWeights(weights, measured[N_FOLDS][0])

@@ -43,22 +43,37 @@ def first_rows(codes: Ints) -> Ints:
 def _as_numbers(column: NDArray[Any]) -> Floats:
     try:
         return column.astype(np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         codes = encode(fingerprints(column))
     words = [len(str(text).split()) for text in column[first_rows(codes)[:99]]]
     return np.asarray(codes**2 if np.median(words) > 2 else codes, float)
 
-# %% ../../nbs/1_core/18_matching.ipynb #dc39bf8c
-def _identifiers(block: Any) -> list[int]:
-    """The columns of a block that only name its rows."""
+# %% ../../nbs/1_core/18_matching.ipynb #abe70681
+def _column(block: Any, j: int) -> Floats:
+    column = block[:, [j]].toarray() if issparse(block) else block[:, j]
+    return np.asarray(column, dtype=np.float64).ravel()
 
-    def names_rows(part: Any) -> Any:
-        values = np.sort(part.toarray() if issparse(part) else part, axis=0)
-        whole = values == np.floor(values) if values.dtype.kind == "f" else True
-        return np.all(whole, 0) & (values[1:] != values[:-1]).all(0)
 
-    suspects = np.flatnonzero(names_rows(block[:20])).tolist()
-    return [j for j in suspects if names_rows(block[:, [j]]).item()]
+def _is_counter(values: Floats, even: float = 0.2) -> bool:
+    """Whether they are distinct, and whole or with that share of even steps."""
+    distinct = np.unique(values := values[np.isfinite(values)])
+    if len(distinct) < max(0.98 * len(values), 2):
+        return False
+    if (distinct == np.floor(distinct)).all():
+        return True
+    steps = np.diff(distinct)
+    return bool(np.mean(steps < 1.02 * steps.min()) > even) and len(steps) > 20
+
+# %% ../../nbs/1_core/18_matching.ipynb #a7ddd9c0
+def _decimals(sample: Floats) -> int | None:
+    """The decimals to which some, but not all, of the values were rounded."""
+    parts = sample[(sample != np.floor(sample)) & (abs(sample) < 1e9)]
+    scaled = parts * 10.0 ** np.c_[1:7]
+    share = (abs(scaled - scaled.round()) < 1e-5).sum(1) / max(len(parts), 20)
+    mixed = (share[:-1] > 0.15) & (
+        share[1:] < np.minimum(share[:-1] + 0.15, 0.9)
+    )
+    return int(mixed.argmax()) + 1 if mixed.any() else None
 
 # %% ../../nbs/1_core/18_matching.ipynb #f1744745
 def _blocks(X: Any, kept: Ints | None) -> Iterator[Any]:
@@ -84,9 +99,11 @@ def _blocks(X: Any, kept: Ints | None) -> Iterator[Any]:
             )
 
 # %% ../../nbs/1_core/18_matching.ipynb #14989cff
-def _values(block: Any, weights: Floats) -> Floats:
+def _values(block: Any, decimals: dict[int, int], weights: Floats) -> Floats:
     with np.errstate(over="ignore"):
         single = block.astype(np.float32)
+        for j, count in decimals.items():
+            single[:, j] = block[:, j].round(count)
     cells = single.data if issparse(single) else single
     cells[~np.isfinite(cells)] = -0.7310586
     if issparse(single):
@@ -107,17 +124,24 @@ def _levels(values: Floats, sample: Floats, n_rows: int) -> tuple[Ints, Floats]:
     else:
         distinct, codes = np.unique(values, return_inverse=True)
     gaps = np.diff(distinct)
-    apart = gaps > spread / (20 * n_rows)
+    apart = gaps > np.minimum(spread / (20 * n_rows), abs(distinct[1:]) / 100)
     return np.append(0, apart.cumsum())[codes], gaps[apart]
 
 
 def _read(block: Any, rows: Ints) -> tuple[Ints, Floats]:
     """`_levels` of a block's variable, at some rows in order."""
     n, width = block.shape
-    weights = np.sqrt(1 + np.pi * np.arange(width))
-    weights[_identifiers(block)] = 0
-    values = _values(block if len(rows) == n else block[rows], weights)
-    return _levels(values, _values(block[:: 1 + n // 1000], weights), n)
+    weights, decimals = np.sqrt(1 + np.pi * np.arange(width)), {}
+    sample = block[:: 1 + n // 1000]
+    for j in range(width) if width <= 8 else [0, width - 1]:
+        if _is_counter(few := _column(sample, j), even=0.005):
+            weights[j] *= not _is_counter(_column(block, j))
+        if not issparse(block) and (count := _decimals(few)):
+            decimals[j] = count
+    values = _values(
+        block if len(rows) == n else block[rows], decimals, weights
+    )
+    return _levels(values, _values(sample, decimals, weights), n)
 
 # %% ../../nbs/1_core/18_matching.ipynb #4690931a
 def match_inputs(X: Any, n_rows: int, kept: Ints | None = None) -> Ints:
@@ -182,7 +206,10 @@ def describe_inputs(
     for variable in sorted(found, key=lambda v: v.n_possible):
         if possible <= 3 * len(rows):
             finer = joint(seen, variable.levels)
-            if finer.max() == seen.max() and possible <= 3 * (seen.max() + 1):
+            n_seen = seen.max() + 1
+            exact = all(v.fill > 0.99 for v in needed)
+            filled = possible <= 3 * n_seen and (exact or n_seen >= 30)
+            if filled and finer.max() == seen.max():
                 continue
             seen, possible = finer, possible * variable.n_possible
         needed.append(variable)

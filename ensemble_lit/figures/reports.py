@@ -26,7 +26,6 @@ from ensemble_lit.core.inputs import (
     Floats,
     Ints,
     check_aligned,
-    check_sample_weight,
     check_weights,
 )
 from ..core.matching import encode
@@ -199,9 +198,8 @@ def _of_table(
     predictions: Any, y: Any, weights: Any, sample_weight: Any
 ) -> Report:
     check_aligned(predictions=predictions, y=y, sample_weight=sample_weight)
-    table, targets, _ = check_scored(predictions, y)
+    table, targets, weight, _ = check_scored(predictions, y, sample_weight)
     omega = check_weights(weights, table.shape[1], predictions)
-    weight = check_sample_weight(sample_weight, len(table))
     parts = decompose(table, targets, weights=omega, sample_weight=weight)
     columns = omega, parts.member_errors, parts.member_ambiguities
     return Report(

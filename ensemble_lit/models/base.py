@@ -21,6 +21,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.assessment import Assessment, assess
 from ..core.decomposition import Decomposition, ambiguity
+from ..core.groups import twin_errors
 from ..core.holdouts import Holdouts, check_holdout, draw_holdouts
 from ensemble_lit.core.inputs import (
     Bools,
@@ -132,17 +133,9 @@ def _deal(
     return draw_holdouts(data.units, size, holdout, rng, data.strata)
 
 # %% ../../nbs/3_models/03_base.ipynb #725036b8
-def _error_if_free(data: TrainingSet, rows: Ints) -> float:
-    """The squared error of guessing each row's label from its twins'."""
-    units, y = data.copies.units, data.targets
-    size = np.bincount(units)[units[rows], None]
-    totals = np.transpose([np.bincount(units, column) for column in y.T])
-    guess = (totals[units[rows]] - y[rows]) / np.maximum(size - 1, 1)
-    return float(np.mean((guess - y[rows]) ** 2))
-
-
 def _warn_of_doubt(model: "_Fitting", data: TrainingSet) -> None:
-    doubtful = np.flatnonzero(data.copies.doubtful)
+    if len(doubtful := np.flatnonzero(data.copies.doubtful)) < 5:
+        return
     rows = doubtful[:: 1 + len(doubtful) // 1000]
     held = model._holdouts.patterns[model._holdouts.block[rows]]
     held = np.tile(held, len(model.kind_names_))
@@ -154,7 +147,8 @@ def _warn_of_doubt(model: "_Fitting", data: TrainingSet) -> None:
     new, seen = (
         np.average(squares, weights=model.weights_ * w) for w in (held, ~held)
     )
-    fall = (new - max(seen, _error_if_free(data, rows))) * model._error_scale
+    twins = twin_errors(data.targets, data.copies.units)[rows].mean()
+    fall = (new - max(seen, twins)) * model._error_scale
     if (
         fall * len(doubtful) / len(data.y)
         > model._assessment.decomposition.mean_error / 4
@@ -209,8 +203,8 @@ class _Fitting(_Members):
         groups
             A label for each row. A group is held out whole, so `error_` is
             the error on new groups. Rows that repeat more often than chance
-            explains are also held out together. If they are independent, give
-            each row a label of its own.
+            explains are also held out together. Where the table cannot prove
+            them copies, a label for each row declares them independent.
         X_unlabeled
             New inputs. They stand in where only one member holds out a row,
             and give `weights="member"` its distances. Rows of X are ignored.
