@@ -20,6 +20,7 @@ from ensemble_lit import (
     holdout_masks,
 )
 from ensemble_lit.core.copies import find_copies
+from ensemble_lit.core.groups import find_units
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -305,3 +306,24 @@ def test_replicates_in_different_groups():
             < over_truth("fine", "number", 150, measured_again, groups)
             < 1.4
         )
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "group", "inputs"),
+    [
+        (("datasets", "ChickWeight"), "weight", "Chick", ["Time", "Diet"]),
+        (("datasets", "Loblolly"), "height", "Seed", ["age"]),
+        (("nlme", "Soybean"), "weight", "Plot", ["Variety", "Year", "Time"]),
+    ],
+)
+def test_real_growth_curves_keep_their_groups(source, target, group, inputs):
+    frame = data(*source)
+    groups = frame[group].factorize()[0]
+    y = frame[[target]].to_numpy(float)
+    assert (find_units(frame[inputs], y, groups)[0] == groups).all()
+
+
+def test_stray_copies_do_not_merge_large_groups():
+    X, y = sample("fine", "number", np.random.default_rng(0), 600)
+    rows, site = np.r_[:600, 0:600:100], np.r_[np.arange(600) // 100, 1:6, 0]
+    assert (find_units(X[rows], y[rows], site)[0] == site).all()

@@ -98,6 +98,10 @@ class Copies:
     rare: Bools  # its input is too rare to recur by chance
     doubtful: Bools  # it shares its unit, but the table cannot prove it should
 
+    def any(self) -> bool:
+        """Whether some rows share a unit."""
+        return bool(self.units.max() < len(self.units) - 1)
+
 # %% ../../nbs/1_core/04_copies.ipynb #9471c462
 def _cut_clusters(
     clusters: Ints,
@@ -143,7 +147,7 @@ def find_copies(
     classes = labels if classify else 0 * labels
     order = 0 * labels if groups is None else groups
     chance = chance_sizes(variables, size)
-    states = _states(size, chance, classes[first])
+    states, rare = _states(size, chance, classes[first]), chance < 1
     units, sure = _cut_clusters(
         clusters, chance, states, labels, classes, order
     )
@@ -152,9 +156,7 @@ def find_copies(
         chance = chance_sizes(variables, size)
     whole = (_unexplained(size, chance) | copied & (chance < 0.05)) & ~states
     units = number_in_order(np.where(whole[clusters], n + clusters, units))
-    rare, noisy = (
-        (chance < 1)[clusters],
-        (labels != labels[first][clusters]).any(),
+    sure &= (chance < 1)[clusters] | (labels != labels[first][clusters]).any()
+    return Copies(
+        units, rare[clusters], (np.bincount(units)[units] > 1) & ~sure
     )
-    shared = np.bincount(units)[units] > 1
-    return Copies(units, rare, shared & ~(sure & (rare | noisy)))

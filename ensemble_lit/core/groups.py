@@ -67,6 +67,8 @@ def _join(groups: Ints, rows: Ints, units: Ints) -> Ints:
     shape = 2 * (groups.max() + 1,)
     links = coo_array((np.ones(len(rows)), (own, home)), shape)
     joined: Ints = connected_components(links, directed=False)[1][groups]
+    if len(rows) < len(groups) / 20 and joined.max() < 0.9 * groups.max():
+        return groups
     if (
         np.bincount(joined).max()
         > len(groups) / 2 + np.bincount(groups).max() / 2
@@ -87,7 +89,7 @@ def find_units(
     copies = find_copies(X, targets, kept, classify, groups)
     if groups is None:
         return copies.units, copies
-    if copies.units.max() == len(groups) - 1:
+    if not copies.any():
         return groups, copies
     crosses, doubtful = _crossing(copies, targets, groups)
     if len(rows := np.flatnonzero(crosses)):

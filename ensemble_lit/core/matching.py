@@ -7,7 +7,7 @@ __all__ = ['encode', 'joint', 'first_rows', 'match_inputs', 'label_codes', 'Vari
 
 # %% ../../nbs/1_core/18_matching.ipynb #112824f4
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -213,4 +213,7 @@ def describe_inputs(
                 continue
             seen, possible = finer, possible * variable.n_possible
         needed.append(variable)
+    counts = [v.levels.max() + 1.0 for v in needed]
+    if len(needed) > 1 and np.log(counts).sum() < np.log(len(rows) / 0.9):
+        needed = [replace(variable, fill=1.0) for variable in needed]
     return needed[::-1]

@@ -310,7 +310,7 @@ class _Fitting(_Members):
             n_kinds,
             fresh,
             self._classifies,
-            data.copies.units[rows] if data.copies.rare.any() else None,
+            data.copies.units[rows] if data.copies.any() else None,
         )
 
 # %% ../../nbs/3_models/03_base.ipynb #4054ec39
