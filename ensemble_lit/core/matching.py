@@ -90,6 +90,8 @@ def _blocks(X: Any, kept: Ints | None) -> Iterator[Any]:
             )
         else:
             block = X[:, start:stop]
+        if issparse(block) and width <= 256:
+            block = block.toarray()
         if block.dtype.kind in "biuf":
             yield block.tocsr()[rows] if issparse(block) else block[rows]
         else:
