@@ -9,7 +9,6 @@ __all__ = ['HoldoutSweep', 'sweep_holdouts', 'reproduce', 'kv_figure_2']
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -190,16 +189,23 @@ def _weight_claims(sweep: HoldoutSweep) -> list[Claim]:
     ]
 
 # %% ../../nbs/4_figures/21_holdout_size.ipynb #c9d63cd9
+def _experiment(
+    profile: Profile, rng: np.random.Generator
+) -> tuple[HoldoutSweep, Explorer, int]:
+    """The runs that are drawn, their figure, and the steps that they took."""
+    check_profile(profile)
+    spacing, n_steps = (20, 1500) if profile == "quick" else (5, 4000)
+    sweep = sweep_holdouts(range(0, 81, spacing), 12, n_steps, rng)
+    slider = Slider("n_runs", "runs averaged", range(1, 13), start=12)
+    return sweep, Explorer(_layout, partial(_draw, sweep), [slider]), n_steps
+
+
 def reproduce(
     profile: Profile = "quick", random_state: Seed = None
 ) -> Reproduction:
     """KV figure 2 and its claims; the arguments are `kv_figure_2`'s."""
-    check_profile(profile)
-    spacing, n_steps = (20, 1500) if profile == "quick" else (5, 4000)
     rng = check_seed(random_state)
-    sweep = sweep_holdouts(range(0, 81, spacing), 12, n_steps, rng)
-    slider = Slider("n_runs", "runs averaged", range(1, 13), start=12)
-    explorer = Explorer(_layout, partial(_draw, sweep), [slider])
+    sweep, explorer, n_steps = _experiment(profile, rng)
     more = sweep_holdouts([40], 48, n_steps, rng)
     claims = _estimate_claims(sweep, more) + _weight_claims(sweep)
     return Reproduction(claims, explorer.figure(), explorer)
@@ -218,4 +224,4 @@ def kv_figure_2(
     random_state
         Fixes the examples, the hold-outs and the starting weights.
     """
-    return cast(Explorer, reproduce(profile, random_state).explorer)
+    return _experiment(profile, check_seed(random_state))[1]

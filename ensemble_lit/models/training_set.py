@@ -25,6 +25,7 @@ from ensemble_lit.core.inputs import (
     check_sample_weight,
     number_in_order,
 )
+from ..core.matching import first_rows
 
 # %% ../../nbs/3_models/01_training_set.ipynb #21c4f15f
 def count_rows(X: Any) -> int:
@@ -108,7 +109,7 @@ def unseen_rows(X_unlabeled: Any, data: TrainingSet) -> Ints:
     """The positions in `X_unlabeled` that can pass for fresh inputs."""
     inputs = fingerprints(data.source)[data.present]
     seen = np.isin(fingerprints(X_unlabeled), inputs)
-    first = np.unique(data.units, return_index=True)[1]
+    first = first_rows(data.units)
     counts = np.unique(inputs[first], return_counts=True)[1]
     expected = counts[counts > 1].sum() / len(first)
     return np.flatnonzero(~seen | (seen.mean() <= 2 * expected))
