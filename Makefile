@@ -17,7 +17,7 @@ test-browser: .venv/has-browser
 test-install: .venv/has-dev
 	$(BIN)/python -m pytest tests/install $(ARGS)
 
-# Needs quarto and npm on PATH. ARGS="index 1_core" builds only those pages.
+# Needs quarto and npm on PATH. ARGS="index 1_ambiguity" builds only those pages.
 docs: .venv/has-dev
 	$(BIN)/python -m tools.site $(ARGS)
 

@@ -20,16 +20,16 @@ website:
     contents:
       - text: The puzzle
         href: index.ipynb
-      - section: Any ensemble
-        contents: "1_core/*.ipynb"
-      - section: The exact theory
+      - section: 1. Any ensemble
+        contents: "1_ambiguity/*.ipynb"
+      - section: 2. The exact theory
         contents: "2_theory/*.ipynb"
-      - section: Estimators
-        contents: "3_models/*.ipynb"
-      - section: The figures
-        contents: "4_figures/*.ipynb"
-      - section: Guides
-        contents: "5_guide/*.ipynb"
+      - section: 3. Real data
+        contents: "3_practice/*.ipynb"
+      - section: 4. Guides
+        contents: "4_guides/*.ipynb"
+      - section: 5. Appendix
+        contents: "5_internals/*.ipynb"
       - section: Reference
         contents: "docs/*.md"
       - section: API

@@ -14,7 +14,7 @@ from benchmarks.timing import print_table
 from ensemble_lit import blend
 from tools.notebooks import definition
 
-greedy_selection = definition("1_core/12_blend", "greedy_selection")
+greedy_selection = definition("3_practice/09_blend", "greedy_selection")
 LIBRARY = [
     *(
         DecisionTreeRegressor(min_samples_leaf=k, random_state=0)

@@ -1,4 +1,4 @@
-"""`python -m ensemble_lit`; nbs/4_figures/90_main.ipynb explains it."""
+"""`python -m ensemble_lit`; nbs/5_internals/44_command.ipynb explains it."""
 
 from ensemble_lit.figures.main import main
 

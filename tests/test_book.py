@@ -38,7 +38,7 @@ def test_the_table_has_all_27_equations_of_the_papers():
         {"tag": "SK 99"},
         {"function": "no_such_function"},
         {"asserted": "no such code"},
-        {"where": "1_core/no_such_notebook"},
+        {"where": "1_ambiguity/no_such_notebook"},
     ],
 )
 def test_an_entry_that_points_at_nothing_is_refused(change):
@@ -57,7 +57,7 @@ def test_everything_public_has_a_docstring():
 
 
 def test_equation_numbers_become_links_in_prose_only():
-    linker = Linker(NOTEBOOKS / "1_core" / "any.ipynb", ["2"])
+    linker = Linker(NOTEBOOKS / "1_ambiguity" / "any.ipynb", ["2"])
     assert linker("by (2)") == "by ([2](#equation-2))"
     assert linker("(SK 7 and 8)").count("01_student.ipynb#equation-sk-") == 2
     for text in "`f((2))`", "$x (2)$", "f(2)", "(1995)":

@@ -14,7 +14,7 @@ LAYERS = ["core", "theory", "models", "figures"]
 
 
 def exported(package):
-    paths = sorted(package.glob("*/[!_]*.py"))
+    paths = sorted(package.glob("*/**/[!_]*.py"))
     return {
         path.relative_to(package): path.read_text("utf-8") for path in paths
     }
@@ -26,7 +26,9 @@ def imports(path):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             name = "." * node.level + (node.module or "")
-            base = resolve_name(name, f"ensemble_lit.{path.parent.name}")
+            base = resolve_name(
+                name, ".".join(path.relative_to(ROOT).parts[:-1])
+            )
             yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
@@ -54,7 +56,7 @@ def test_imports_point_backward(layer):
     barred = {"nbdev", "fastcore", "configparser", "pandas"}
     if layer != "figures":
         barred |= {"matplotlib", "ipywidgets"}
-    for path in (ROOT / "ensemble_lit" / layer).glob("*.py"):
+    for path in (ROOT / "ensemble_lit" / layer).rglob("*.py"):
         for name in imports(path):
             top, inner, *_ = *name.split("."), None
             assert top not in barred, f"{path} imports {name}"

@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.datasets import load
 from ensemble_lit import NetworkEnsemble
-from ensemble_lit.models.backprop import Stack
+from ensemble_lit.models.network.backprop import Stack
 
 X, y = make_friedman1(150, 5, noise=0.5, random_state=0)
 X_NEW, Y_NEW = make_friedman1(1000, 5, noise=0.5, random_state=1)

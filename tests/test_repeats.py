@@ -20,7 +20,7 @@ from ensemble_lit import (
     holdout_masks,
 )
 from ensemble_lit.core.copies import find_copies
-from ensemble_lit.core.groups import find_units
+from ensemble_lit.core.groups import find_groups
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -215,7 +215,7 @@ def test_a_table_without_repeats_is_left_alone(n, p):
 def test_a_full_factorial_design_is_left_alone():
     X = np.indices((3, 3, 4)).reshape(3, -1).T.repeat(4, 0)
     y = np.random.default_rng(0).normal(size=len(X))
-    assert find_copies(X, y).units.max() == len(X) - 1
+    assert find_copies(X, y).groups.max() == len(X) - 1
 
 
 def test_groups_that_share_their_inputs_stay_apart():
@@ -246,7 +246,7 @@ def test_groups_that_share_their_inputs_stay_apart():
 def test_containers_do_not_matter(inputs, dress):
     rng = np.random.default_rng(0)
     X, y = numbered(*sample(inputs, "number", rng, 80), rng)
-    assert (find_copies(dress(X), y).units == find_copies(X, y).units).all()
+    assert (find_copies(dress(X), y).units == find_copies(X, y).groups).all()
 
 
 def test_text_dates_gaps_and_identifiers():
@@ -268,7 +268,7 @@ def test_resampled_documents():
     rng = np.random.default_rng(0)
     rows = rng.choice(200, 400)
     texts = [f"the story of item {i}" for i in rows]
-    units = find_copies(texts, rows % 2, classify=True).units
+    units = find_copies(texts, rows % 2, classify=True).groups
     assert len(set(zip(rows, units, strict=True))) == len(set(rows))
 
 
@@ -285,7 +285,7 @@ def test_untidy_row_numbers_hide_no_copies(spoil, n):
     rng = np.random.default_rng(0)
     X, y = times(3)(*sample("fine", "number", rng, n), rng)
     ids = spoil(rng.permutation(4 * n)[: 3 * n] * 1.0)
-    assert (find_copies(np.c_[ids, X], y).units == np.arange(3 * n) % n).all()
+    assert (find_copies(np.c_[ids, X], y).groups == np.arange(3 * n) % n).all()
 
 
 @pytest.mark.parametrize("n", [4, 6, 8])
@@ -293,7 +293,7 @@ def test_a_handful_of_rows_many_times(n):
     rng = np.random.default_rng(0)
     for _ in range(20):
         X, y = times(10)(*sample("fine", "number", rng, n), rng)
-        assert find_copies(X, y).units.max() == n - 1
+        assert find_copies(X, y).groups.max() == n - 1
 
 
 def test_replicates_in_different_groups():
@@ -320,10 +320,10 @@ def test_real_growth_curves_keep_their_groups(source, target, group, inputs):
     frame = data(*source)
     groups = frame[group].factorize()[0]
     y = frame[[target]].to_numpy(float)
-    assert (find_units(frame[inputs], y, groups)[0] == groups).all()
+    assert (find_groups(frame[inputs], y, groups)[0] == groups).all()
 
 
 def test_stray_copies_do_not_merge_large_groups():
     X, y = sample("fine", "number", np.random.default_rng(0), 600)
     rows, site = np.r_[:600, 0:600:100], np.r_[np.arange(600) // 100, 1:6, 0]
-    assert (find_units(X[rows], y[rows], site)[0] == site).all()
+    assert (find_groups(X[rows], y[rows], site)[0] == site).all()

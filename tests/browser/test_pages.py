@@ -69,8 +69,12 @@ def test_page(page, site, name):
 
 
 def test_search_leads_to_a_page(page, site):
-    page.goto(site + "1_core/01_decomposition.html", wait_until="networkidle")
+    page.goto(
+        site + "1_ambiguity/01_decomposition.html", wait_until="networkidle"
+    )
     page.locator(".aa-Input").first.fill("holdout_masks")
     page.locator(".search-result-link").first.click()
-    expect(page).to_have_url(re.compile(re.escape(site) + r"(?!1_core/01_)"))
+    expect(page).to_have_url(
+        re.compile(re.escape(site) + r"(?!1_ambiguity/01_)")
+    )
     expect(page.locator("main")).to_contain_text("holdout_masks")

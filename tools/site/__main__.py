@@ -14,7 +14,7 @@ def main() -> None:
         nargs="*",
         metavar="NAME",
         help="build only the pages whose path contains one of these, such as "
-        "index, 1_core, docs or api; links to other pages will lead nowhere",
+        "index, 2_theory, docs or api; links to other pages will lead nowhere",
     )
     try:
         build(parser.parse_args().only or [""])
