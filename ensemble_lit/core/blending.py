@@ -8,25 +8,24 @@ __all__ = ['Blend', 'model_names', 'check_scored', 'blend']
 # %% ../../nbs/3_practice/09_blend.ipynb #676909cf
 from collections.abc import Hashable
 from dataclasses import dataclass
+from math import hypot
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .holdouts import Holdouts
+from .estimate import standard_error
 from ensemble_lit.core.inputs import (
     Floats,
     check_aligned,
-    check_groups,
     check_predictions,
-    check_sample_weight,
     check_table,
     has_missing,
-    number_in_order,
+    present_rows,
 )
 from .losses import indicators
-from .out_of_bag import Record
-from .summary import assess
+from .out_of_bag import Labels, draw_folds, effective_size
+from .shrinkage import learn_weights, unseen_allowance
 
 # %% ../../nbs/3_practice/09_blend.ipynb #93ded472
 @dataclass(frozen=True, eq=False)
@@ -105,30 +104,32 @@ def _check_every_class_occurs(labels: NDArray[Any], n_classes: int) -> None:
 
 
 def check_scored(
-    predictions: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-) -> tuple[Floats, Floats, Floats, bool]:
-    """Table, targets and weights, and whether they give a Brier score."""
-    table, labels = check_predictions(predictions), np.asarray(y)
-    if labels.dtype == object and not has_missing(labels):
-        labels = np.array(labels.tolist())
-    if labels.shape[:1] != table.shape[:1]:
-        check_table(table, np.zeros(labels.shape[:1]))  # raises, and explains
-    weight = check_sample_weight(sample_weight, len(table))
-    # A present row stands in for each absent one, which then has no say.
-    rows = (
-        slice(None)
-        if weight.all()
-        else np.where(weight, range(len(weight)), weight.argmax())
+    predictions: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    groups: ArrayLike | None = None,
+) -> tuple[Floats, Labels]:
+    """The table and the labels of the rows that are present."""
+    check_aligned(
+        predictions=predictions, y=y, sample_weight=sample_weight, groups=groups
     )
-    table, labels = table[rows], labels[rows]
-    if has_missing(labels) or not _holds_probabilities(table, labels):
-        return *check_table(table, y if weight.all() else labels), weight, False
-    if table.shape[2] == 1:
-        table = np.concatenate([1 - table, table], axis=2)
-    _check_every_class_occurs(labels, table.shape[2])
-    table, targets = check_table(table, indicators(labels, table.shape[2]))
-    root = table.shape[2] ** 0.5  # turns a mean over classes into their sum
-    return root * table, root * targets, weight, True
+    table, given = check_predictions(predictions), np.asarray(y)
+    if given.dtype == object and not has_missing(given):
+        given = np.array(given.tolist())
+    if given.shape[:1] != table.shape[:1]:
+        check_table(table, np.zeros(given.shape[:1]))  # raises, and explains
+    rows, weight, codes = present_rows(len(table), sample_weight, groups)
+    table, given = table[rows], given[rows]
+    if classes := not has_missing(given) and _holds_probabilities(table, given):
+        if table.shape[2] == 1:
+            table = np.concatenate([1 - table, table], axis=2)
+        _check_every_class_occurs(given, table.shape[2])
+        y = indicators(given, table.shape[2])
+    elif not isinstance(rows, slice):
+        y = given
+    table, targets = check_table(table, y)
+    codes = np.arange(len(table)) if codes is None else codes
+    return table, Labels(targets, weight / weight.max(), codes, classes)
 
 # %% ../../nbs/3_practice/09_blend.ipynb #de59f0ed
 def blend(
@@ -156,33 +157,21 @@ def blend(
         A label for each row, if rows of a group are not independent. Give
         copies of a row one label, since predictions cannot reveal them.
     """
-    check_aligned(
-        predictions=predictions, y=y, sample_weight=sample_weight, groups=groups
-    )
-    table, targets, weight, classes = check_scored(
-        predictions, y, sample_weight
-    )
+    table, labels = check_scored(predictions, y, sample_weight, groups)
     names = model_names(predictions, table.shape[1])
-    kept = slice(None) if weight.all() else weight > 0
-    if groups is None:
-        units = np.arange(np.count_nonzero(weight))
-    else:
-        units = number_in_order(check_groups(groups, len(table))[kept])
-    if not units.any():
+    if not labels.groups.any():
         raise ValueError(
             "blend needs two or more rows, or groups, so that some "
             "can test the weights that the others chose."
         )
-    always = Holdouts(np.ones((1, 1), dtype=bool), np.zeros_like(units))
-    record = Record(
-        table[kept, None].__getitem__,
-        always,
-        targets[kept],
-        weight[kept] / weight.max(),
-        units,
-        len(names),
-        classes=classes,
-    )
-    found = assess(record, "auto", seed=0)
-    error, error_se = found.estimate.error, found.estimate.standard_error
-    return Blend(names, found.weights, error, error_se)
+    residuals = labels.scale * (table - labels.targets[:, None])
+    folds = draw_folds(labels.groups, np.random.default_rng(0))
+    weights, _ = learn_weights(residuals, labels, folds)
+
+    # Each row is scored by the weights that were chosen without its fold.
+    squares = (np.einsum("nj,njq->nq", weights[folds], residuals) ** 2).mean(1)
+    error = float(np.average(squares, weights=labels.weight))
+    noise = standard_error(squares, labels.weight, labels.groups)
+    n = effective_size(labels.weight, np.arange(len(table)))
+    noise = hypot(noise, unseen_allowance(error, squares, labels, n))
+    return Blend(names, weights[-1], error, noise)

@@ -22,16 +22,16 @@ def default_holdout(n_members: int) -> float:
     return max(0.2, least_holdout(n_members))
 
 # %% ../../nbs/3_practice/05_holdout_search.ipynb #1ca5635d
-def usable_holdout(holdout: float, n_members: int, units: Ints) -> float:
-    """The fraction that members hold out, given each row's unit."""
-    n_units = int(units.max()) + 1
-    if holdout * n_members > 1 and n_units < len(units):
-        holdout = max(holdout, min(2 / n_units, 0.5))
-    return min(holdout, 1 - 1 / n_units)
+def usable_holdout(holdout: float, n_members: int, groups: Ints) -> float:
+    """The fraction that members hold out, given each row's group."""
+    n_groups = int(groups.max()) + 1
+    if holdout * n_members > 1 and n_groups < len(groups):
+        holdout = max(holdout, min(2 / n_groups, 0.5))
+    return min(holdout, 1 - 1 / n_groups)
 
 # %% ../../nbs/3_practice/05_holdout_search.ipynb #697d8f17
 def search_holdout(
-    error: Callable[[float], float], n_members: int, units: Ints
+    error: Callable[[float], float], n_members: int, groups: Ints
 ) -> float:
     """The hold-out at which `error` stops falling; it may return NaN."""
     least = least_holdout(n_members) if n_members > 1 else 0
@@ -39,7 +39,7 @@ def search_holdout(
     for holdout in 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95:
         if (
             holdout < least
-            or usable_holdout(holdout, n_members, units) > holdout
+            or usable_holdout(holdout, n_members, groups) > holdout
         ):
             continue
         if (found := error(holdout)) < lowest:

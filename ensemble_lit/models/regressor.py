@@ -8,11 +8,9 @@ __all__ = ['EnsembleRegressor']
 # %% ../../nbs/3_practice/01_regressor.ipynb #467dcb6a
 from typing import Any
 
-import numpy as np
 from sklearn.base import is_classifier
 from sklearn.utils import Tags, get_tags
 
-from ..core.holdouts import Holdouts
 from ..core.inputs import Floats
 from .base import BaseRegressor
 from .learners import LearnerEnsemble
@@ -70,19 +68,14 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
 
         return DecisionTreeRegressor()
 
-    def _predictor(self) -> Predict:
-        return _predict_values
-
-    def _members_for(
-        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
-    ) -> list[tuple[Any, str, int]]:
+    def _predictor(self, data: TrainingSet) -> Predict:
         for name, kind in self._kinds().items():
             if is_classifier(kind):
                 raise ValueError(
                     f"Member {name!r} is a classifier, and labels cannot be "
                     "averaged. Use EnsembleClassifier."
                 )
-        return super()._members_for(data, holdouts, rng)
+        return _predict_values
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -20,9 +20,13 @@ from sklearn.utils.validation import validate_data
 from ...core.holdouts import Holdouts
 from ...core.inputs import Floats, Seed, check_count
 from ...core.memory import require_memory
-from ..base import BaseRegressor, HeldOut
+from ..base import BaseRegressor, Trained, predict_out_of_bag
 from .backprop import ACTIVATIONS
-from .training import Recipe, train_networks
+from ensemble_lit.models.network.training import (
+    Networks,
+    Recipe,
+    train_networks,
+)
 from ..training_set import TrainingSet
 
 # %% ../../../nbs/3_practice/20_network.ipynb #a96ecf97
@@ -72,29 +76,6 @@ def _recipe(model: "NetworkEnsemble", n_rows: int) -> Recipe:
         _check_real(rate, "learning_rate_init", zero=False),
         batch,
     )
-
-# %% ../../../nbs/3_practice/20_network.ipynb #f5aae87d
-def _dense_inputs(model: Any, X: Any, reset: bool) -> Floats:
-    """X as finite, dense numbers, with the columns that `fit` saw."""
-    try:
-        X = validate_data(
-            model, X, reset=reset, dtype=np.float64, accept_sparse="csr"
-        )
-    except (ValueError, DTypePromotionError) as error:
-        if isinstance(error, TypeError) or "could not convert" in str(error):
-            raise ValueError(
-                f"Networks need numbers, but X has other values ({error}). "
-                "Encode strings and dates first, say with a ColumnTransformer."
-            ) from error
-        raise
-    if issparse(X):
-        require_memory(
-            8 * X.shape[0] * X.shape[1],
-            "A dense copy of X",
-            "Use fewer columns, or EnsembleRegressor(MLPRegressor()).",
-        )
-        X = X.toarray()
-    return np.asarray(X)
 
 # %% ../../../nbs/3_practice/20_network.ipynb #530df886
 class NetworkEnsemble(BaseRegressor):
@@ -177,38 +158,54 @@ class NetworkEnsemble(BaseRegressor):
         self.random_state = random_state
 
     def _check_X(self, X: Any, *, reset: bool) -> Floats:
-        return _dense_inputs(self, X, reset)
-
-    def _kind_names(self) -> list[str]:
-        return ["network"]
+        try:
+            X = validate_data(
+                self, X, reset=reset, dtype=np.float64, accept_sparse="csr"
+            )
+        except (ValueError, DTypePromotionError) as error:
+            if isinstance(error, TypeError) or "could not convert" in str(
+                error
+            ):
+                raise ValueError(
+                    f"Networks need numbers, but X has other values ({error}). "
+                    "Encode strings and dates first, as by a ColumnTransformer."
+                ) from error
+            raise
+        if issparse(X):
+            require_memory(
+                8 * X.shape[0] * X.shape[1],
+                "A dense copy of X",
+                "Use fewer columns, or EnsembleRegressor(MLPRegressor()).",
+            )
+            X = X.toarray()
+        return np.asarray(X)
 
     def _train(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
-    ) -> HeldOut:
+    ) -> Trained:
         own_rows = [np.flatnonzero(~held) for held in holdouts.masks.T]
         recipe = _recipe(self, max(map(len, own_rows)))
-        self.alpha_ = recipe.alpha
-        self.learning_rate_init_ = recipe.learning_rate_init
-        self.n_iter_ = recipe.max_iter
-        self.networks_ = train_networks(
+        networks = train_networks(
             data.X,
-            data.targets,
+            data.labels.targets,
             own_rows,
             recipe,
             rng,
             sample_weight=data.sample_weight,
             n_jobs=self.n_jobs,
         )
+        table = predict_out_of_bag(networks.predict, data, holdouts)
+        return Trained((networks, recipe), ["network"], table)
 
-        def held_out(rows: slice) -> Floats:
-            members = holdouts.members[holdouts.block[rows], :, None]
-            table = self._predict_members(data.X[rows])
-            return np.take_along_axis(table, members, axis=1)[:, :, None]
+    def _publish(self, members: tuple[Networks, Recipe]) -> None:
+        self.networks_, recipe = members
+        self.alpha_, self.n_iter_ = recipe.alpha, recipe.max_iter
+        self.learning_rate_init_ = recipe.learning_rate_init
 
-        return held_out
-
-    def _predict_members(self, X: Floats) -> Floats:
-        return self.networks_.predict(X)
+    def _predict_members(
+        self, members: tuple[Networks, Recipe], X: Floats
+    ) -> Floats:
+        return members[0].predict(X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -12,15 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
+from scipy.linalg.blas import dsymv, dsyr2
 from scipy.linalg.lapack import dgejsv
 
 from ...core.inputs import Floats, Ints
 from ...core.memory import chunks, require_memory
 from ensemble_lit.models.ridge.design import (
     Design,
-    centre_kernel,
     centred_moments,
-    combine_rows,
     kernel,
     product,
     require_finite,
@@ -36,14 +35,15 @@ def can_triangulate(design: Design) -> bool:
 def triangulate(design: Design, rows: Ints) -> tuple[Floats, Floats]:
     """The centred triangle of [X, y] on some rows, and their means."""
     _, p, q = design.shape
-    triangle = np.empty((0, 1 + p + q))
+    triangle = np.empty((0, design.intercept + p + q))
     for part in chunks(len(rows), 1, budget=max(512, 2 * p)):
-        stack = np.vstack([triangle, design.table(rows[part])])
-        stack = stack if design.intercept else stack[:, 1:]
-        reduced = linalg.qr(stack, mode="raw", check_finite=False)[1]
-        triangle = np.pad(reduced, [(0, 0), (1 - design.intercept, 0)])
+        table = design.table(rows[part])[:, 1 - design.intercept :]
+        stack = np.vstack(
+            [triangle, table.toarray() if design.is_sparse else table]
+        )
+        triangle = linalg.qr(stack, mode="raw", check_finite=False)[1]
     if not design.intercept:
-        return triangle[:, 1:], np.zeros(p + q)
+        return triangle, np.zeros(p + q)
     # All that is left of a constant column is the rounding of its mean.
     noise = 1e-13 * abs(triangle[0, 1:])
     varies = abs(triangle[1:, 1:]).max(0, initial=0) > noise
@@ -83,14 +83,14 @@ class Spectrum:
     """The centred inputs' squared singular values, and U on demand."""
 
     squares: Floats
-    scores: Callable[[slice | Ints], Floats]  # some rows of U
+    scores: Callable[[slice], Floats]  # some rows of U
     project: Callable[[Floats], Floats]  # U'y, for a centred y
 
 
 def _eigen(
     design: Design, lower: Floats, floor: float
 ) -> tuple[Floats, Floats, Floats]:
-    """The clear eigenvalues, their vectors, and the doubtful vectors."""
+    """The clear eigenvalues, their vectors, and the other vectors."""
     require_finite(lower, design)
     values, vectors = linalg.eigh(lower, driver="evd", check_finite=False)
     clear = values > floor * max(values[-1], 0)
@@ -105,28 +105,31 @@ def _from_axes(
 
     return Spectrum(
         squares,
-        lambda rows: product(design.inputs(rows), scaled) - offset,
-        lambda y: product(scaled.T, combine_rows(design, y)),
+        lambda rows: product(design.X[rows], scaled) - offset,
+        lambda y: product(scaled.T, product(design.X.T, y)),
     )
 
 # %% ../../../nbs/5_internals/21_spectrum.ipynb #8aefab92
 def _from_moments(design: Design, floor: float) -> Spectrum | None:
     gram, means = centred_moments(design)
-    squares, axes, doubtful = _eigen(design, gram, floor)
-    if doubtful.size:
+    squares, axes, unclear = _eigen(design, gram, floor)
+    if unclear.size:
         sizes = gram.diagonal()[gram.diagonal() > 0]
         noise = 1e-16 * min(sizes.min(initial=np.inf), squares.max(initial=0))
-        rest = _from_axes(design, np.ones(1), doubtful, means).scores
-        if sum(np.square(rest(rows)).sum() for rows in design.pieces()) > noise:
+        rest = _from_axes(design, np.ones(1), unclear, means).scores
+        if np.square(rest(slice(None))).sum() > noise:
             return None
     return _from_axes(design, squares, axes, means)
 
 # %% ../../../nbs/5_internals/21_spectrum.ipynb #39380958
 def _from_kernel(design: Design, floor: float) -> Spectrum | None:
-    inner = centre_kernel(kernel(design), design.ones)
-    squares, left, doubtful = _eigen(design, inner, floor)
-    if doubtful.shape[1] > 1:  # centring accounts for one
-        rest = combine_rows(design, doubtful - doubtful.mean(0))
+    B, u = kernel(design), design.root / len(design.root) ** 0.5
+    v = dsymv(1.0, B, u, lower=1)
+    v -= (u * v).sum() / 2 * u
+    inner = dsyr2(-1.0, u, v, lower=1, a=B, overwrite_a=1)
+    squares, left, unclear = _eigen(design, inner, floor)
+    if unclear.shape[1] > 1:  # centring accounts for one
+        rest = product(design.X.T, unclear - unclear.mean(0))
         if np.square(rest).sum() > 1e-22 * squares.max(initial=0):
             return None
     return Spectrum(squares, left.__getitem__, lambda y: product(left.T, y))
