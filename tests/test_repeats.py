@@ -181,7 +181,7 @@ def test_three_oversampled_rows_are_not_taken_for_real_states():
     assert model.error_ > 0.5
 
 
-def test_doubt_gets_the_cautious_reading_and_one_warning():
+def test_unproven_copies_get_the_cautious_reading_and_one_warning():
     rng = np.random.default_rng(0)
     X, y = resampled(*sample("fine", "number", rng, 100), rng)
     _, item, size = np.unique(y, return_inverse=True, return_counts=True)
@@ -196,10 +196,10 @@ def test_doubt_gets_the_cautious_reading_and_one_warning():
 
 
 @pytest.mark.parametrize("model", [EnsembleRegressor(Ridge()), RidgeEnsemble()])
-def test_doubt_that_does_not_matter_is_silent(model):
+def test_unproven_copies_that_do_not_matter_are_silent(model):
     rng = np.random.default_rng(0)
     X, y = resampled(*sample("fine", "number", rng, 300), rng)
-    assert find_copies(X, y).doubtful.mean() > 0.8
+    assert find_copies(X, y).unproven.mean() > 0.8
     with warnings.catch_warnings(action="error"):
         model.fit(X, y)
 
@@ -246,7 +246,7 @@ def test_groups_that_share_their_inputs_stay_apart():
 def test_containers_do_not_matter(inputs, dress):
     rng = np.random.default_rng(0)
     X, y = numbered(*sample(inputs, "number", rng, 80), rng)
-    assert (find_copies(dress(X), y).units == find_copies(X, y).groups).all()
+    assert (find_copies(dress(X), y).groups == find_copies(X, y).groups).all()
 
 
 def test_text_dates_gaps_and_identifiers():
@@ -260,16 +260,16 @@ def test_text_dates_gaps_and_identifiers():
         }
     )
     twice = pd.concat([frame, frame]).assign(id=[f"r{i}" for i in range(120)])
-    units = find_copies(twice, np.tile(rng.random(60), 2)).units
-    assert (units == np.arange(120) % 60).all()
+    groups = find_copies(twice, np.tile(rng.random(60), 2)).groups
+    assert (groups == np.arange(120) % 60).all()
 
 
 def test_resampled_documents():
     rng = np.random.default_rng(0)
     rows = rng.choice(200, 400)
     texts = [f"the story of item {i}" for i in rows]
-    units = find_copies(texts, rows % 2, classify=True).groups
-    assert len(set(zip(rows, units, strict=True))) == len(set(rows))
+    groups = find_copies(texts, rows % 2, classify=True).groups
+    assert len(set(zip(rows, groups, strict=True))) == len(set(rows))
 
 
 @pytest.mark.parametrize("n", [150, 3000])

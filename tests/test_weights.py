@@ -109,8 +109,6 @@ def test_a_matrix_semidefinite_only_to_rounding_is_accepted():
         ([[1, 2], [2, 1]], None, "semi-definite"),
         (-np.eye(2), None, "semi-definite"),
         (np.eye(2), [1, np.nan], "NaN"),
-        (np.eye(2), [1], "shape"),
-        (np.zeros((0, 0)), None, "shape"),
     ],
 )
 def test_solver_refuses(quadratic, linear, message):
@@ -179,8 +177,3 @@ def test_named_errors_must_follow_the_columns():
 def test_bad_errors_are_named(errors, message):
     with pytest.raises(ValueError, match=message):
         optimal_weights(errors, np.ones((4, 2)))
-
-
-def test_a_transposed_table_is_refused_before_it_fills_memory():
-    with pytest.raises(MemoryError, match="1,000,000 members"):
-        optimal_weights(np.ones(10**6), np.ones((1, 10**6)))

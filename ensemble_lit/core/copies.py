@@ -24,9 +24,9 @@ from ensemble_lit.core.matching import (
     match_inputs,
 )
 
-# %% ../../nbs/3_practice/03_copies.ipynb #d4c8ccc5
+# %% ../../nbs/3_practice/03_copies.ipynb #ac278bc9
 def chance_sizes(variables: list[Variable], size: Ints) -> Floats:
-    """Equation (1) for each cluster, given the clusters' sizes."""
+    """λ for each cluster by (1) and (2), given the clusters' sizes."""
 
     def others(levels: Ints) -> Floats:
         return np.asarray(np.bincount(levels, size)[levels] - size, float)
@@ -43,7 +43,9 @@ def chance_sizes(variables: list[Variable], size: Ints) -> Floats:
         given = (
             (others(joint(own.levels, k.levels)) + alone * average)
             / (others(k.levels) + average)
-            for k in variables[:j][-8:]
+            for k in variables[:j][
+                -8:
+            ]  # the eight before it, if pairs can recur
             if own.n_possible * k.n_possible < 100 * len(size) + 10**4
         )
         chance *= max([alone, *given], key=lambda p: np.log(p).sum())
@@ -63,7 +65,7 @@ def _states(size: Ints, chance: Floats, classes: Ints) -> Bools:
 
 # %% ../../nbs/3_practice/03_copies.ipynb #37c77538
 def _spike(size: Ints) -> int:
-    """The size that breaks (3) most clearly, or 1 if none does."""
+    """The size that breaks (4) most clearly, or 1 if none does."""
     N = np.bincount(size, minlength=size.max() + 3)
     k = np.arange(2, len(N) - 1)
     bound = np.sqrt((k + 1) / k * (N[k - 1] + 1) * (N[k + 1] + 1))
@@ -81,29 +83,16 @@ def _copies_per_row(size: Ints, chance: Floats, rows: Ints) -> int:
     noise = np.linalg.norm(weight * (excess - mean))
     return round(mean) if mean > 1 + 3 * noise else 1
 
-# %% ../../nbs/3_practice/03_copies.ipynb #ad207fa2
-def _cut(clusters: Ints, order: Ints, copies: int | Ints) -> Ints:
-    """Cut each cluster, sorted by `order`, into units of `copies` or more."""
+# %% ../../nbs/3_practice/03_copies.ipynb #6416c421
+def _split(clusters: Ints, order: Ints, copies: int | Ints) -> Ints:
+    """Cut each cluster, sorted by `order`, into groups of `copies` or more."""
     size, line = np.bincount(clusters), np.lexsort((order, clusters))
     place = line.argsort() - (size.cumsum() - size)[clusters]
-    n_units = np.maximum(size[clusters] // copies, 1)
-    return joint(clusters, place * n_units // size[clusters])
+    n_groups = np.maximum(size[clusters] // copies, 1)
+    return joint(clusters, place * n_groups // size[clusters])
 
-# %% ../../nbs/3_practice/03_copies.ipynb #907b636c
-@dataclass(frozen=True, eq=False)
-class Copies:
-    """Which rows to hold out together. Each array has an entry for each row."""
 
-    groups: Ints
-    rare: Bools  # its input is too rare to recur by chance
-    unproven: Bools  # it shares its unit, but the table cannot prove it should
-
-    def any(self) -> bool:
-        """Whether some rows share a unit."""
-        return bool(self.groups.max() < len(self.groups) - 1)
-
-# %% ../../nbs/3_practice/03_copies.ipynb #9471c462
-def _cut_clusters(
+def _split_clusters(
     clusters: Ints,
     chance: Floats,
     states: Bools,
@@ -111,7 +100,7 @@ def _cut_clusters(
     classes: Ints,
     order: Ints,
 ) -> tuple[Ints, Bools]:
-    """Units of about one original each, and the rows that are surely copied."""
+    """Groups of about one original each, and the rows proven to be copied."""
     size, equal = np.bincount(clusters), joint(clusters, labels)
     counts = (
         np.bincount(clusters[classes == c], minlength=len(size)) * ~states
@@ -124,10 +113,23 @@ def _cut_clusters(
         within = clusters
     else:
         within, spike = equal, _spike(np.bincount(equal))
-    units = _cut(within, joint(labels, order), copies.clip(spike)[classes])
-    return units, oversampled[classes] | (spike > 1)
+    groups = _split(within, joint(labels, order), copies.clip(spike)[classes])
+    return groups, oversampled[classes] | (spike > 1)
 
-# %% ../../nbs/3_practice/03_copies.ipynb #dd24767d
+# %% ../../nbs/3_practice/03_copies.ipynb #2c8b6117
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Which rows to hold out together. Each array has an entry for each row."""
+
+    groups: Ints
+    rare: Bools  # its input is too rare to recur by chance
+    unproven: Bools  # it shares its group, but the table cannot prove it should
+
+    def any(self) -> bool:
+        """Whether some rows share a group."""
+        return bool(self.groups.max() < len(self.groups) - 1)
+
+# %% ../../nbs/3_practice/03_copies.ipynb #b5a03a72
 def find_copies(
     X: Any,
     targets: Floats,
@@ -135,28 +137,27 @@ def find_copies(
     classify: bool = False,
     groups: Ints | None = None,
 ) -> Copies:
-    """The units of the `kept` rows. Equal rows pair up by `groups` first."""
+    """Group the `kept` rows. Equal rows pair up by the given `groups` first."""
     n = len(targets)
-    clusters, nothing = match_inputs(X, n, kept), np.zeros(n, dtype=bool)
-    if clusters.max() == n - 1:
-        return Copies(clusters, nothing, nothing)
-    first, size = first_rows(clusters), np.bincount(clusters)
-    if len(size) > 0.999 * n and size.max() < 8:  # too few to be worth weighing
-        return Copies(clusters, size[clusters] > 1, size[clusters] > 1)
-    variables, labels = describe_inputs(X, first, kept), label_codes(targets)
+    clusters = match_inputs(X, n, kept)
+    size = np.bincount(clusters)
+    if len(size) > 0.999 * n and size.max() < 8:  # step 1
+        repeated = (size > 1)[clusters]
+        return Copies(clusters, repeated, repeated)
+    first, labels = first_rows(clusters), label_codes(targets)
     classes = labels if classify else 0 * labels
     order = 0 * labels if groups is None else groups
-    chance = chance_sizes(variables, size)
+    variables = describe_inputs(X, first, kept)
+    chance = chance_sizes(variables, size)  # step 2
     states, rare = _states(size, chance, classes[first]), chance < 1
-    units, sure = _cut_clusters(
+    found, proven = _split_clusters(
         clusters, chance, states, labels, classes, order
     )
-    if copied := units.max() < n - 1:
-        size = np.bincount(clusters[first_rows(units)])
+    if copied := found.max() < n - 1:  # step 4
+        size = np.bincount(clusters[first_rows(found)])
         chance = chance_sizes(variables, size)
     whole = (_unexplained(size, chance) | copied & (chance < 0.05)) & ~states
-    units = number_in_order(np.where(whole[clusters], n + clusters, units))
-    sure &= (chance < 1)[clusters] | (labels != labels[first][clusters]).any()
-    return Copies(
-        units, rare[clusters], (np.bincount(units)[units] > 1) & ~sure
-    )
+    found = number_in_order(np.where(whole[clusters], n + clusters, found))
+    proven &= (chance < 1)[clusters] | (labels != labels[first][clusters]).any()
+    unproven = (np.bincount(found) > 1)[found] & ~proven  # step 5
+    return Copies(found, rare[clusters], unproven)

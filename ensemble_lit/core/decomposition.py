@@ -17,16 +17,26 @@ from ensemble_lit.core.inputs import (
     check_aligned,
     check_predictions,
     check_sample_weight,
-    check_table,
     check_weights,
 )
-from .losses import Loss, check_loss
+from .losses import check_loss, geometric_terms
 from .memory import chunks
 
-# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #eb8709b5
+# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #803738f7
+def _member_ambiguities(f: Floats, weights: Floats) -> Floats:
+    """SK 4, for members on the last axis."""
+    return (f - f @ weights[:, None]) ** 2
+
+
+def _squared_terms(f: Floats, y: Floats, weights: Floats) -> list[Floats]:
+    """The ensemble's error (SK 2), the members' (SK 3), and SK 4."""
+    ensemble = f @ weights[:, None]  # SK 1
+    return [(y - ensemble) ** 2, (y - f) ** 2, _member_ambiguities(f, weights)]
+
+# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #6ea79e0d
 Value = TypeVar("Value", float, Floats)
 
-# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #c3f9b25a
+# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #34f49d6b
 @dataclass(frozen=True, eq=False)
 class Decomposition(Generic[Value]):
     """The terms of SK 5: `error = mean_error - ambiguity`.
@@ -53,21 +63,7 @@ class Decomposition(Generic[Value]):
     member_errors: Floats
     member_ambiguities: Floats
 
-# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #8183aa29
-def _distances(
-    table: Floats, targets: Floats, weights: Floats, loss: Loss
-) -> list[Floats]:
-    """For each row: SK 2, then SK 3 and SK 4 for every member."""
-    truth = targets[:, None]
-    if loss.shift_invariant:
-        # Averaging numbers near 1e8 would round their differences away.
-        origin = table[:, weights.argmax(), None]
-        table, truth = table - origin, truth - origin
-    ensemble = loss.combine(table, weights)[:, None]
-    pairs = (truth, ensemble), (truth, table), (ensemble, table)
-    return [loss.divergence(*pair) for pair in pairs]
-
-# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #89499f7b
+# %% ../../nbs/1_ambiguity/01_decomposition.ipynb #7cdbe043
 def decompose(
     predictions: ArrayLike,
     y: ArrayLike,
@@ -97,23 +93,22 @@ def decompose(
         "log". The last two combine members by their geometric mean.
     """
     check_aligned(predictions=predictions, y=y, sample_weight=sample_weight)
-    rule = check_loss(loss)
-    table, targets = check_table(*rule.prepare(predictions, y))
-    n_samples, n_members, _ = table.shape
-    omega = check_weights(weights, n_members, predictions)
-    share = check_sample_weight(sample_weight, n_samples)
-    total = np.zeros(1 + 2 * n_members)
-    for rows in chunks(n_samples, table[0].size):
-        terms = _distances(table[rows], targets[rows], omega, rule)
-        total += np.concatenate([share[rows] @ term for term in terms])
-    error, errors, spreads = np.split(total / share.sum(), [1, 1 + n_members])
-    return Decomposition(
-        error.item(),
-        float(omega @ errors),
-        float(omega @ spreads),
-        errors,
-        spreads,
-    )
+    table, targets = check_loss(loss, predictions, y)
+    omega = check_weights(weights, table.shape[1], predictions)
+    share = check_sample_weight(sample_weight, len(table))
+    total = np.zeros(1 + 2 * len(omega))
+    for rows in chunks(len(table), table[0].size):
+        f, truth = np.moveaxis(table[rows], 2, 0), targets[rows].T[..., None]
+        if loss == "squared":
+            # Averaging numbers near 1e8 would round their differences away.
+            origin = f[..., omega.argmax(), None]
+            terms = _squared_terms(f - origin, truth - origin, omega)
+        else:
+            terms = geometric_terms(f, truth, omega, loss)
+        total += np.hstack([share[rows] @ term for term in terms]).mean(0)
+    error, errors, spreads = np.split(total / share.sum(), [1, 1 + len(omega)])
+    means = float(omega @ errors), float(omega @ spreads)
+    return Decomposition(error.item(), *means, errors, spreads)
 
 # %% ../../nbs/1_ambiguity/01_decomposition.ipynb #b1921c4d
 def ambiguity(
@@ -132,10 +127,9 @@ def ambiguity(
     """
     table = check_predictions(predictions)
     omega = check_weights(weights, table.shape[1], predictions)
-    squared = check_loss("squared")
     result = np.empty(len(table))
     for rows in chunks(len(table), table[0].size):
-        centred = table[rows] - table[rows, omega.argmax(), None]
-        ensemble = squared.combine(centred, omega)[:, None]
-        result[rows] = squared.divergence(ensemble, centred) @ omega
+        f = np.moveaxis(table[rows], 2, 0)
+        f = f - f[..., omega.argmax(), None]
+        result[rows] = (_member_ambiguities(f, omega) @ omega).mean(0)
     return result

@@ -69,12 +69,9 @@ def check_aligned(**arguments: Any) -> None:
     """Refuse indexes that hold the same labels in different orders."""
     indexes = [(k, v.index) for k, v in arguments.items() if hasattr(v, "iloc")]
     for (first, one), (second, other) in combinations(indexes, 2):
-        differ = len(one) == len(other) and not one.equals(other)
-        if (
-            differ
-            and Counter(one) == Counter(other)
-            and list(one) != list(other)
-        ):
+        if len(one) != len(other) or one.equals(other):
+            continue
+        if Counter(one) == Counter(other) and list(one) != list(other):
             raise ValueError(
                 f"{first} and {second} have the same index labels in "
                 f"different orders. Pass {second}.loc[{first}.index] to match "

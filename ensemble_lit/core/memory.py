@@ -7,7 +7,6 @@ __all__ = ['chunks', 'require_memory']
 
 # %% ../../nbs/5_internals/11_memory.ipynb #81d90c97
 from collections.abc import Iterator
-from functools import cache
 
 import psutil
 
@@ -19,16 +18,13 @@ def chunks(n_rows: int, width: int, budget: int = 2**16) -> Iterator[slice]:
         yield slice(start, min(start + step, n_rows))
 
 # %% ../../nbs/5_internals/11_memory.ipynb #3874edf6
-@cache
-def _total_memory() -> int:
-    return int(psutil.virtual_memory().total)
+_LIMIT = psutil.virtual_memory().total
 
 
 def require_memory(n_bytes: float, what: str, fix: str) -> None:
     """Raise MemoryError if `what` needs more than this machine's memory."""
-    limit = _total_memory()
-    if n_bytes > limit:
+    if n_bytes > _LIMIT:
         raise MemoryError(
             f"{what} needs about {n_bytes / 1e9:,.1f} GB, but the limit is "
-            f"this machine's {limit / 1e9:,.1f} GB of memory. {fix}"
+            f"this machine's {_LIMIT / 1e9:,.1f} GB of memory. {fix}"
         )

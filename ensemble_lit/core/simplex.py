@@ -55,26 +55,19 @@ def _nearest_mean(points: Floats) -> Floats:
     x *= rho / lengths
     return x / float(x.sum())
 
-# %% ../../nbs/5_internals/15_simplex.ipynb #39a5e769
-def _is_minimum(
-    weights: Floats, slope: Floats, linear: Floats, lengths: Floats
-) -> bool:
-    """Whether no member's slope is below the weighted mean, but by rounding."""
+# %% ../../nbs/5_internals/15_simplex.ipynb #e1bcc6b1
+def _is_minimum(weights: Floats, quadratic: Floats, linear: Floats) -> bool:
+    """Whether the slopes prove these weights best, to within rounding."""
+    lengths = np.sqrt(abs(quadratic.diagonal()))
     size = 2 * (lengths @ weights) * lengths + abs(linear)
-    rounding = 1e-13 * (size + size @ weights)
-    excess = slope + linear - (slope + linear) @ weights
-    return bool((np.where(weights > 0, abs(excess), -excess) <= rounding).all())
+    excess = _excess_slope(weights, quadratic, linear)
+    violation = np.where(weights > 0, abs(excess), -excess)
+    return bool((violation <= 1e-13 * (size + size @ weights)).all())
 
 
-def _complete_square(
-    points: Floats, basis: Ints, linear: Floats
-) -> Floats | None:
-    """Minimise (1) by moving the points; None if no moderate move will do."""
-    b = solve_triangular(points[:, basis], linear[basis] / 2, trans="T")
-    weights = _nearest_mean(points + b[:, None])
-    slope = 2 * np.einsum("i,ik", np.einsum("ik,k", points, weights), points)
-    lengths = np.linalg.norm(points, axis=0)
-    return weights if _is_minimum(weights, slope, linear, lengths) else None
+def _excess_slope(weights: Floats, quadratic: Floats, linear: Floats) -> Floats:
+    slope = 2 * np.einsum("kl,l", quadratic, weights) + linear
+    return np.asarray(slope - slope @ weights)
 
 # %% ../../nbs/5_internals/15_simplex.ipynb #b0d9850d
 def _lift(points: Floats, linear: Floats, best: int) -> Floats:
@@ -125,35 +118,11 @@ def _by_guessing(quadratic: Floats, linear: Floats) -> Floats | None:
             return None
         (u, v), weights = solved.T, np.zeros(len(linear))
         weights[used] = u * (1 + v.sum()) / u.sum() - v
-        slope = 2 * np.einsum("kl,l", quadratic, weights)
-        if weights.min() >= 0 and _is_minimum(weights, slope, linear, lengths):
+        if weights.min() >= 0 and _is_minimum(weights, quadratic, linear):
             return weights / float(weights.sum())
-        low = slope + linear < (slope + linear) @ weights
+        low = _excess_slope(weights, quadratic, linear) < 0
         used = np.flatnonzero(np.where(weights == 0, low, weights > 0))
     return None
-
-# %% ../../nbs/5_internals/15_simplex.ipynb #b17754a3
-def _check_problem(
-    quadratic: Floats, linear: Floats | None
-) -> tuple[Floats, Floats]:
-    """A symmetric matrix and a vector to match, scaled to at most one."""
-    matrix = np.asarray(quadratic, dtype=float)
-    size = len(matrix) if matrix.ndim else 0
-    vector = np.zeros(size) if linear is None else np.asarray(linear, float)
-    if not size or matrix.shape != (size, size) or vector.shape != (size,):
-        raise ValueError(
-            f"quadratic has shape {matrix.shape} and linear {vector.shape}. "
-            "Pass (n_members, n_members) and (n_members,)."
-        )
-    largest = np.maximum(abs(matrix).max(), abs(vector).max())
-    if not np.isfinite(largest):
-        raise ValueError(
-            "quadratic or linear contains NaN or infinity. Leave out the "
-            "members whose errors are not finite."
-        )
-    power = -np.frexp(largest)[1]  # a power of two scales without rounding
-    half = np.ldexp(matrix, power - 1)
-    return half + half.T, np.ldexp(vector, power)
 
 # %% ../../nbs/5_internals/15_simplex.ipynb #5f42bd21
 def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
@@ -172,19 +141,26 @@ def simplex_minimum(quadratic: Floats, linear: Floats | None = None) -> Floats:
         (n_members,), non-negative and summing to 1. Members that do not help
         get exactly zero, and identical members get equal shares.
     """
-    quadratic, linear = _check_problem(quadratic, linear)
+    linear = np.zeros(len(quadratic)) if linear is None else linear
+    largest = np.maximum(np.abs(quadratic).max(), np.abs(linear).max())
+    if not np.isfinite(largest):
+        raise ValueError(
+            "quadratic or linear contains NaN or infinity. Leave out the "
+            "members whose errors are not finite."
+        )
+    power = -np.frexp(largest)[1]  # a power of two scales without rounding
+    half = np.ldexp(quadratic, power - 1)
+    quadratic, linear = half + half.T, np.ldexp(linear, power)
     best = int((quadratic.diagonal() + linear).argmin())
     linear = linear - linear[best]
-    if (
-        len(linear) > 100
-        and (guess := _by_guessing(quadratic, linear)) is not None
-    ):
-        return _share(guess, quadratic, linear)
-    points, basis = _factor(quadratic)
-    if not linear.any():
-        weights = _nearest_mean(points)
-    elif (moved := _complete_square(points, basis, linear)) is not None:
-        weights = moved
-    else:
-        weights = _lift(points, linear, best)
+    weights = _by_guessing(quadratic, linear) if len(linear) > 100 else None
+    if weights is None:
+        points, basis = _factor(quadratic)
+        if linear.any():
+            b = solve_triangular(points[:, basis], linear[basis] / 2, trans="T")
+            weights = _nearest_mean(points + b[:, None])
+            if not _is_minimum(weights, quadratic, linear):
+                weights = _lift(points, linear, best)
+        else:
+            weights = _nearest_mean(points)
     return _share(weights, quadratic, linear)
