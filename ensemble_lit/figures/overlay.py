@@ -49,7 +49,7 @@ class Overlay:
 
     def simulator(self) -> Callable[..., Any]:
         """`simulate` at this size, with these random numbers."""
-        size = {"n_inputs": self.n_inputs, "n_runs": self.n_runs}
+        size: Any = {"n_inputs": self.n_inputs, "n_runs": self.n_runs}
         rng = np.random.default_rng(self.seed)
         return partial(simulate, random_state=rng, **size)
 
@@ -107,11 +107,10 @@ def simulate_equals(
 ) -> Floats:
     """Error, mean error and ambiguity: (3, runs, ..., `HOLDOUTS`)."""
     run, size = overlay.simulator(), int(np.clip(K, 2, 10))
-    setting = load, np.expand_dims(decay, -1), noise
-    heats = np.expand_dims(T, -1)
+    decay, T = np.expand_dims(decay, -1), np.expand_dims(T, -1)
     each = [
-        run(*setting, holdout=holdout, n_members=size, temperature=heats).runs
-        for holdout in progress(HOLDOUTS)
+        run(load, decay, noise, holdout=c, n_members=size, temperature=T).runs
+        for c in progress(HOLDOUTS)
     ]
     matrices = np.stack(each, axis=-3)
     own = np.einsum("...kk->...", matrices) / size

@@ -13,20 +13,14 @@ import numpy as np
 from matplotlib import colormaps
 
 from .. import theory
-from ..core.inputs import Floats
 from . import overlay as sk
 from .claims import Claim
+from .large_ensemble import holdout_curves
 from .overlay import Overlay
 from .widgets import Explorer, Slider
 
 # %% ../../nbs/2_theory/07_training_noise.ipynb #776cece9
 LOAD, DECAY, NOISE, N_MEMBERS, HOTTEST = 1.0, 0.05, 0.2, 10, 1.0
-
-
-def _errors(setting: tuple[float, ...], heats: Floats, c: Floats) -> Floats:
-    """A row of errors for each temperature, at the setting (α, λ, σ², K)."""
-    error = partial(theory.ensemble_error, *setting[:3], n_members=setting[3])
-    return error(holdout=c, temperature=heats[:, None]).error
 
 # %% ../../nbs/2_theory/07_training_noise.ipynb #f4916890
 _COLOURS = colormaps["cividis"](np.linspace(0, 0.8, 11))
@@ -49,7 +43,7 @@ def _draw(
 ) -> None:
     heats, grid = np.linspace(0, hottest, 11), np.linspace(0, 1, 401)
     setting = load, decay, noise_variance, n_members
-    (ax,), curves = axes, _errors(setting, heats, grid)
+    (ax,), curves = axes, holdout_curves(*setting, heats, grid)[0]
     for curve, colour in zip(curves, _COLOURS, strict=True):
         ax.plot(grid, curve, "-", color=colour, lw=1.4)
     ax.set_title(f"training noise T = 0 (lowest), {heats[1]:g}, …, {hottest:g}")
@@ -61,7 +55,8 @@ def _draw(
     best = theory.optimal_holdout(
         *setting[:3], n_members=n_members, temperature=heats
     )
-    sk.mark(ax, best, _errors(setting, heats, best[:, None])[:, 0], **_DOT)
+    least = holdout_curves(*setting, heats, best[:, None])[0, :, 0]
+    sk.mark(ax, best, least, **_DOT)
     if overlay:
         runs = sk.simulate_equals(overlay, *setting, tuple(heats[::5]))[0]
         for i, colour in enumerate(_COLOURS[::5]):
@@ -95,12 +90,13 @@ def sk_figure_2(overlay: Overlay | None = None) -> Explorer:
 def _claims(overlay: Overlay) -> list[Claim]:
     setting = LOAD, DECAY, NOISE, N_MEMBERS
     heats, grid = np.linspace(0, HOTTEST, 11), np.linspace(0, 1, 2001)
-    curves = _errors(setting, heats, grid)
+    curves = holdout_curves(*setting, heats, grid)[0]
     best, rising = grid[curves.argmin(axis=1)], np.diff(curves).min(axis=1) > 0
     last = np.count_nonzero(best) - 1
     rivals = theory.optimal_student(LOAD, NOISE, heats).error
     gain = 1 - curves.min(axis=1) / rivals
     runs = sk.simulate_equals(overlay, *setting, tuple(heats[::5]))[0]
+    exact = holdout_curves(*setting, heats[::5], sk.HOLDOUTS)[0]
     return [
         Claim(
             "SK fig. 2",
@@ -123,7 +119,7 @@ def _claims(overlay: Overlay) -> list[Claim]:
             f"lower for T > 0; at T = 0 it is {-gain[0]:.0%} higher",
             holds=(gain[1:] > 0).all(),
         ),
-        sk.lands("SK fig. 2", runs, _errors(setting, heats[::5], sk.HOLDOUTS)),
+        sk.lands("SK fig. 2", runs, exact),
     ]
 
 

@@ -56,18 +56,6 @@ def estimate_bias(
     return mean_and_se(np.array(runs))
 
 # %% ../../nbs/2_theory/10_conjecture.ipynb #89c38a18
-def _claim(bias: Floats, se: Floats) -> Claim:
-    (small, large), (small_se, large_se) = bias[[0, -1], 1], se[[0, -1], 1]
-    return Claim(
-        "SK sec. 2",
-        "After weights are tuned on it, the estimate's bias shrinks as the "
-        "ensemble grows (a conjecture).",
-        f"bias {small:+.2f} ± {small_se:.2f} with {SIZES[0]} linear students, "
-        f"and {large:+.2f} ± {large_se:.2f} with {SIZES[-1]}",
-        holds=abs(large) < abs(small),
-    )
-
-
 def reproduce(
     profile: Profile = "quick", random_state: Seed = None
 ) -> Reproduction:
@@ -75,4 +63,13 @@ def reproduce(
     check_profile(profile)
     n_runs = 60 if profile == "quick" else 400
     bias, se = estimate_bias(n_runs, check_seed(random_state))
-    return Reproduction([_claim(bias, se)])
+    (small, large), (small_se, large_se) = bias[[0, -1], 1], se[[0, -1], 1]
+    claim = Claim(
+        "SK sec. 2",
+        "After weights are tuned on it, the estimate's bias shrinks as the "
+        "ensemble grows (a conjecture).",
+        f"bias {small:+.2f} ± {small_se:.2f} with {SIZES[0]} linear students, "
+        f"and {large:+.2f} ± {large_se:.2f} with {SIZES[-1]}",
+        holds=abs(large) < abs(small),
+    )
+    return Reproduction([claim])

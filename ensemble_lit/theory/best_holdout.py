@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.inputs import Bools, Floats
+from .equal_students import solve_ensemble
 from .settings import sweep, term
 from .student import solve_student
 
@@ -20,36 +21,29 @@ def _large_ensemble(load: Floats, decay: Floats, noise: Floats) -> Floats:
     return term(term(noise - decay) / noise * np.minimum(u * q, 1.0))
 
 # %% ../../nbs/2_theory/05_best_holdout.ipynb #f7215125
-def _height(rho: Floats, table: Floats) -> Floats:
-    """K ε, up to a constant. `table` holds α - 1, λ, σ², 2α(K - 1), 1 + T/λ."""
-    surplus, decay, noise, weight, tilt = table
-    square, cross = rho * rho, rho * (1 - rho)
-    many: Floats = 0.5 * weight * (square + noise) / (surplus + rho + cross)
-    one: Floats = tilt * rho + (noise - decay) * cross / (decay + square)
-    return many + one
+def _slope(rho: Floats, setting: Floats) -> tuple[Floats, Floats]:
+    """K ε′ from (3) and (4), and its derivative for Newton's method."""
+    load, decay, noise, K, T = setting
+    square, b = rho * rho, load - 1 + noise
+    gap, peak = load - 1 + rho * (2 - rho), decay + square
+    many, one = square + b * rho - noise, decay * (1 - 2 * rho) - square
+    by_many, by_one = 2 * load * (K - 1) / gap**2, (noise - decay) / peak**2
+    bend = by_many * (2 * rho + b - 4 * (1 - rho) * many / gap)
+    bend -= by_one * (2 * (decay + rho) + 4 * rho * one / peak)
+    return by_many * many + by_one * one + 1 + T / decay, bend
 
-
-def _slope(rho: Floats, table: Floats) -> tuple[Floats, Floats]:
-    """K ε′ from (3) and (4), and its derivative."""
-    surplus, decay, noise, weight, tilt = table
-    square, learned = rho * rho, 1 - rho
-    gap, peak = 1 / (surplus + rho + rho * learned), 1 / (decay + square)
-    line = rho + surplus + noise
-    many, one = rho * line - noise, decay * (learned - rho) - square
-    by_many, by_one = weight * gap * gap, (noise - decay) * peak * peak
-    bend = by_many * (rho + line - 4 * learned * many * gap)
-    bend -= by_one * (2 * (decay + rho) + 4 * rho * one * peak)
-    return by_many * many + by_one * one + tilt, bend
-
-# %% ../../nbs/2_theory/05_best_holdout.ipynb #9dc38c7f
+# %% ../../nbs/2_theory/05_best_holdout.ipynb #5dfefb98
 def _newton(wanted: Bools, state: Floats, bisect: bool) -> Floats:
-    """Move ρ to a zero slope where `wanted`. `state` is ρ, its bounds, `table`.
+    """Move ρ to a zero slope where `wanted`. `state` is ρ, bounds and setting.
 
     A step that leaves the bounds is replaced by bisection, or ends the search.
     """
     result: Floats = state[0].copy()
-    if len(columns := np.flatnonzero(wanted)):
-        state = state.take(columns, axis=1)
+    columns, keep = np.arange(len(wanted)), np.flatnonzero(wanted)
+    for _ in range(500):
+        if not len(keep):
+            break
+        columns, state = columns[keep], state.take(keep, axis=1)
         rho, low, high = state[:3]
         slope, bend = _slope(rho, state[3:])
         np.maximum(low, rho * (slope < 0), out=low)
@@ -57,30 +51,33 @@ def _newton(wanted: Bools, state: Floats, bisect: bool) -> Floats:
         new = rho - slope / bend
         inside = (low <= new) & (new <= high) & (bend > 0)
         new = np.where(inside, new, np.sqrt(low * high) if bisect else rho)
-        moving = np.abs(new - rho) > np.where(inside, 1e-8, 1e-14) * rho
-        state[0] = new
-        result[columns] = _newton(moving, state, bisect)
+        tolerance = np.where(inside, 1e-8, 1e-14) * rho
+        keep = np.flatnonzero(np.abs(new - rho) > tolerance)
+        result[columns] = state[0] = new
     return result
 
 
-def _best_unlearned(start: Floats, table: Floats) -> Floats:
-    """The ρ from `start` to 1 with the least error."""
-    surplus, decay, noise, weight, tilt = table
+def _finite_ensemble(setting: Floats) -> Floats:
+    """The better of two searches, for each column (α, λ, σ², K, T)."""
+    load, decay, noise, K, T = setting
+    start = solve_student(load, decay).unlearned
     pivot = np.clip(np.sqrt(3 * decay), start, 1.0)
-    falls, beyond = _slope(start, table)[0] < 0, _slope(pivot, table)[0] < 0
+    falls, beyond = (_slope(rho, setting)[0] < 0 for rho in (start, pivot))
     low, high = np.where(beyond, pivot, start), np.maximum(pivot, beyond)
     # Start at a large ensemble's optimum, or at 1 if the error falls that far.
-    to_end = weight / (surplus + 1) + tilt <= (noise - decay) / (1 + decay)
-    guess = np.maximum(solve_student(surplus + 1, noise).unlearned, to_end)
-    state = np.vstack([np.clip(guess, low, high), low, high, table])
-    first = np.where(
-        falls | beyond, _newton(falls | beyond, state, True), start
-    )
-    state[:3] = np.where(falls | beyond, start, pivot), start, pivot
-    second = _newton((pivot > start) & (falls | ~beyond), state, False)
-    # Where the error falls from the start, only rounding could favour it.
-    lower = _height(second, table) < _height(first, table)
-    return np.where(lower & ~(falls & (second == start)), second, first)
+    to_end = 2 * K - 1 + T / decay <= (noise - decay) / (1 + decay)
+    guess = np.maximum(solve_student(load, noise).unlearned, to_end)
+    state = np.vstack([np.clip(guess, low, high), low, high, setting])
+    sure = falls | beyond
+    first = np.where(sure, _newton(sure, state, bisect=True), start)
+    state[:3] = np.where(sure, start, pivot), start, pivot
+    second = _newton((pivot > start) & (falls | ~beyond), state, bisect=False)
+    rho = np.array([first, second])
+    c = term(1 - (1 - rho) * (1 + decay / rho) / load) * (rho > start)
+    error = solve_ensemble(load, decay, noise, c, K, T, balanced=False)[0]
+    # The second search may stop anywhere, so it must win by more than rounding.
+    best: Floats = np.where(error[1] < error[0] * (1 - 1e-14), c[1], c[0])
+    return best
 
 # %% ../../nbs/2_theory/05_best_holdout.ipynb #3b365b5c
 def _best_holdout(
@@ -93,21 +90,15 @@ def _best_holdout(
     """SK 12 for infinite ensembles, and a search for the others."""
     holdout = _large_ensemble(load, decay, noise_variance) * np.isinf(n_members)
     needed = np.isfinite(n_members) & (decay < noise_variance) & (load > 0)
-    if not needed.any():
-        return [holdout]
-    # A tiny decay stands in for 0, where ρ would not tell hold-outs apart.
-    decay = np.maximum(decay, 1e-60)
-    weight, tilt = 2 * load * (n_members - 1), 1 + temperature / decay
-    given = needed, holdout, load, load - 1, decay, noise_variance, weight, tilt
-    every = np.reshape(np.broadcast_arrays(*given), (len(given), -1))
-    columns, holdout = np.flatnonzero(every[0]), every[1]
-    chosen = every[2:].take(columns, axis=1)
-    load, table, decay = chosen[0], chosen[1:], chosen[2]
-    start = solve_student(load, decay).unlearned
-    rho = _best_unlearned(start, table)
-    kept = (1 - rho) * (1 + decay / rho) / load
-    holdout[columns] = term(1 - kept) * (rho > start)
-    return [holdout.squeeze()]
+    if needed.any():
+        # A tiny decay stands in for 0, where ρ would not tell hold-outs apart.
+        given = load, np.maximum(decay, 1e-60), noise_variance, n_members
+        every = np.array(np.broadcast_arrays(holdout, *given, temperature))
+        holdout = every[0, ...]
+        needed = np.broadcast_to(needed, holdout.shape)
+        setting = every[1:].reshape(5, -1).compress(needed.ravel(), axis=1)
+        holdout[needed] = _finite_ensemble(setting)
+    return [holdout]
 
 # %% ../../nbs/2_theory/05_best_holdout.ipynb #0794c5de
 def optimal_holdout(

@@ -25,23 +25,18 @@ RANGES = {
     "error_matrix": (-LARGEST, np.inf),
 }
 
-# %% ../../nbs/5_internals/16_parameters.ipynb #fa94dc06
-def _real(values: ArrayLike, name: str) -> Floats:
-    """`values` as float64, refusing what NumPy would quietly convert."""
+# %% ../../nbs/5_internals/16_parameters.ipynb #ce344361
+def check_parameter(values: ArrayLike, name: str) -> Floats:
+    """`values` as a float64 array within the range of parameter `name`."""
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "iufO" or np.ma.is_masked(values):
             raise TypeError("text, booleans and masked entries do not count")
-        return array.astype(np.float64, copy=False)
+        array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(
             f"{name} must be a real number or an array of them: {error}"
         ) from error
-
-# %% ../../nbs/5_internals/16_parameters.ipynb #ce344361
-def check_parameter(values: ArrayLike, name: str) -> Floats:
-    """`values` as a float64 array within the range of parameter `name`."""
-    array = _real(values, name)
     low, high = RANGES.get(name, (0, LARGEST))
     least, most = array.min(initial=np.inf), array.max(initial=low)
     if not low <= least or not most <= high:

@@ -36,8 +36,8 @@ def _deviation(z: Floats, draws: tuple[Floats, ...], sweep: Floats) -> Floats:
         g = np.where(stiffness > 0, 1 / stiffness, 0)
         unlearned = np.fmin(decay / stiffness, 1) * (teacher @ vectors)
     learned_noise = g * np.sqrt(noise) * (label_noise @ z @ vectors * reached)
-    d: Floats = learned_noise + np.sqrt(heat * g) * kick - unlearned
-    return d @ vectors.T
+    d = learned_noise + np.sqrt(heat * g) * kick - unlearned
+    return np.asarray(d @ vectors.T)
 
 # %% ../../nbs/2_theory/04_simulation.ipynb #0ae8770f
 def _run(
@@ -148,17 +148,17 @@ def simulate(
     K = check_count(n_members, "n_members")
     N = check_count(n_inputs, "n_inputs")
     n_runs, rng = check_count(n_runs, "n_runs", 2), check_seed(random_state)
-    shape, *given = check_students((K,), decay, noise_variance, temperature)
+    given = check_students((K,), decay, noise_variance, temperature)
     if (alpha := check_parameter(load, "load")).ndim:
         raise ValueError("load must be one number: each needs its own data.")
-    p = round(float(alpha) * N)
+    p, shape = round(float(alpha) * N), given[0].shape
     data, results = N * (5 * N + 2 * p), prod(shape) * (6 * N + 5 * n_runs * K)
     require_memory(
         8 * (data + p * K + results),
         f"Simulating {p:,} examples in {N:,} dimensions",
         "Lower n_inputs (a few hundred is plenty), n_members or n_runs.",
     )
-    sweep = np.reshape([np.broadcast_to(v, shape) for v in given], (3, -1, K))
+    sweep = np.reshape(given, (3, -1, K))
     drifts = ((sweep[0] == 0) & (sweep[2] > 0)).any(axis=0)
     runs = np.empty((n_runs, *shape, K))
     for run in runs:

@@ -33,10 +33,6 @@ def solve_student(load: Floats, decay: Floats) -> Student:
     return Student(rho, u, 1 / (1 + u))
 
 # %% ../../nbs/2_theory/01_student.ipynb #1ac98c14
-def _response(load: Floats, decay: Floats) -> list[Floats]:
-    return [1 / solve_student(load, decay).stiffness]
-
-
 def response(load: ArrayLike, decay: ArrayLike) -> Floats:
     """The response function G, the mean eigenvalue of (λ + A)⁻¹ (SK 8).
 
@@ -47,7 +43,11 @@ def response(load: ArrayLike, decay: ArrayLike) -> Floats:
     decay
         The weight decay λ. At 0, G is inf unless `load` exceeds 1.
     """
-    return sweep(_response, 1, load, decay)[0]
+
+    def formula(load: Floats, decay: Floats) -> list[Floats]:
+        return [1 / solve_student(load, decay).stiffness]
+
+    return sweep(formula, 1, load, decay)[0]
 
 # %% ../../nbs/2_theory/01_student.ipynb #12928661
 def slack(student: Student) -> Floats:

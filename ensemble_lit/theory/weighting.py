@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..core.decomposition import Decomposition
 from ..core.inputs import Floats, check_weights
 from ..core.simplex import simplex_minimum
-from .ensemble import check_square, diagonal
+from .ensemble import check_square
 from .settings import check_parameter, common_shape, term
 
 # %% ../../nbs/2_theory/08_best_weights.ipynb #4d7ebebd
@@ -20,7 +20,7 @@ def _check_matrix(error_matrix: ArrayLike) -> Floats:
     """A stack of symmetric matrices whose diagonals bound their entries."""
     matrix = check_square(error_matrix, "error_matrix")
     with np.errstate(invalid="ignore"):
-        size = np.sqrt(diagonal(matrix))
+        size = np.sqrt(np.linalg.diagonal(matrix))
         bound = (1 + 1e-6) * size[..., None] * size[..., None, :]
         wrong = np.abs(matrix) > bound
         wrong |= np.abs(matrix - matrix.mT) > 1e-6 * bound
@@ -42,8 +42,7 @@ def _check_shares(weights: ArrayLike | None, matrix: Floats) -> Floats:
     if len(rows):
         check_weights(rows[np.abs(rows.sum(axis=1) - 1).argmax()], n_members)
     common_shape(error_matrix=matrix.shape[:-1], weights=shares.shape)
-    totals: Floats = shares.sum(axis=-1, keepdims=True)
-    return shares / totals
+    return np.asarray(shares / shares.sum(axis=-1, keepdims=True))
 
 # %% ../../nbs/2_theory/08_best_weights.ipynb #931420fe
 def decompose_matrix(
@@ -61,7 +60,7 @@ def decompose_matrix(
     """
     matrix = _check_matrix(error_matrix)
     omega = _check_shares(weights, matrix)
-    own = diagonal(matrix)
+    own = np.linalg.diagonal(matrix)
     if np.isinf(own).any():
         raise ValueError(
             "error_matrix has members with infinite error. Leave them out, or "
@@ -89,7 +88,7 @@ def best_weights(error_matrix: ArrayLike) -> Floats:
         (..., K, K). Members whose error is infinite get no weight.
     """
     matrix = _check_matrix(error_matrix)
-    usable = np.isfinite(diagonal(matrix))
+    usable = np.isfinite(np.linalg.diagonal(matrix))
     if not usable.any(axis=-1).all():
         raise ValueError(
             "Every member of error_matrix has infinite error, so no weights "
