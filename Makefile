@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-browser test-install bench lab docs export lint
+.PHONY: run test test-browser test-install bench lab docs picture export lint
 
 run: .venv/has-run
 	$(BIN)/python -m ensemble_lit $(ARGS)
@@ -20,6 +20,10 @@ test-install: .venv/has-dev
 # Needs quarto and npm on PATH. ARGS="index 1_ambiguity" builds only those pages.
 docs: .venv/has-dev
 	$(BIN)/python -m tools.site $(ARGS)
+
+# Redraws the README's picture, docs/sk_figure_1.png.
+picture: .venv/has-run
+	$(BIN)/python -m tools.readme_picture
 
 # ARGS="ridge survey" runs only those. Keep the machine otherwise idle.
 bench: .venv/has-bench
