@@ -11,7 +11,10 @@ from benchmarks.timing import print_table
 
 
 def trial(size, seed, X, y, X_test, y_test):
-    """Out-of-bag error as reported, and on rows that have one; the truth."""
+    """Out-of-bag error as reported, and on rows that have one; the truth.
+
+    Last comes the share of the rows that were never out of bag.
+    """
     model = BaggingRegressor(
         n_estimators=size, oob_score=True, random_state=seed
     )
@@ -21,21 +24,25 @@ def trial(size, seed, X, y, X_test, y_test):
     seen = sum(np.isin(np.arange(len(y)), s) for s in model.estimators_samples_)
     squares = (model.oob_prediction_ - y) ** 2
     truth = mean_squared_error(y_test, model.predict(X_test))
-    return squares.mean(), squares[seen < size].mean(), truth
+    never = seen == size
+    return squares.mean(), squares[~never].mean(), truth, never.mean()
 
 
-def gaps(size, name, n_splits):
+def one_set(size, name, n_splits):
+    """The two estimates' gaps, and the share of rows never out of bag."""
     parts = enumerate(splits(*load(name), n_splits))
-    *estimates, truth = np.mean([trial(size, i, *p) for i, p in parts], 0)
-    return np.divide(estimates, truth) - 1
+    runs = [trial(size, i, *p) for i, p in parts]
+    *estimates, truth, never = np.mean(runs, 0)
+    return *(np.divide(estimates, truth) - 1), never
 
 
 def main(n_splits=30):
     def row(size):
-        medians = np.median([gaps(size, n, n_splits) for n in NAMES], 0)
-        return size, *map("{:+.1%}".format, medians)
+        *gaps, never = np.median([one_set(size, n, n_splits) for n in NAMES], 0)
+        return size, *map("{:+.1%}".format, gaps), f"{never:.1%}"
 
     header = ["trees", "as reported", "on rows that were out of bag"]
+    header += ["rows never out of bag"]
     print_table(header, map(row, [10, 100]))
 
 

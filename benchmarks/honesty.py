@@ -62,8 +62,10 @@ def summary(ensemble, learner, names, n_splits):
         f"{np.median(abs(gap)):.1%}",
         f"{gap[worst]:+.1%} ± {gap_se[worst]:.1%} ({names[worst]})",
         f"{np.median(out_of_bag):+.1%}",
-        f"{narrow.mean():.0%}",
-        f"{wide.mean():.0%}",
+        *(
+            f"{c.mean():.0%} (at least {c.min():.0%}, {names[c.argmin()]})"
+            for c in (narrow, wide)
+        ),
     ]
 
 
@@ -74,7 +76,7 @@ def main(n_splits=30):
     header = [
         "median gap",
         "worst gap",
-        "oob_error_",
+        "`oob_error_`",
         "±2 SE covers",
         "wide range covers",
     ]

@@ -57,7 +57,7 @@ def at_the_peak(name, n_fits):
 
 def main(n_splits=20):
     print_table(
-        ["target", "÷ uniform", "÷ stacking", "error_ ÷ test error"],
+        ["target", "÷ uniform", "÷ stacking", "`error_` ÷ test error"],
         (
             [title, *summary(n_splits, standardise)]
             for title, standardise in [("raw", False), ("standardised", True)]

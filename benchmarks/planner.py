@@ -3,12 +3,14 @@
 Each set is standardised and cut into ten folds. A plan sees nine of them, and
 the ensembles train on those nine and are scored on the tenth. Forecasts and
 scores are averaged over the folds. The penalties are 0.001, 0.03 and 1 times
-the set's best, and the hold-outs run from 0.1 to 0.6.
+the set's best, and the hold-outs run from 0.1 to 0.6. Gaps are for
+ensembles of five or more members, except in the column that says otherwise.
 """
 
 from itertools import product
 
 import numpy as np
+from scipy.stats import gmean
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import StandardScaler
 
@@ -47,32 +49,38 @@ def compare(X, y) -> tuple[np.ndarray, np.ndarray]:
     return forecast / truth, chosen[0] / chosen[1]
 
 
-def summary(ratios: np.ndarray, gains) -> list[float]:
-    """For `ratios` with sizes first: the columns of the table."""
-    alone, several = abs(ratios[0] - 1), ratios[1:]
-    misses = abs(several - 1)
+def row(title: str, results: list) -> list[str]:
+    """One line of the table, from `compare` on one set or on several."""
+    ratios, gains = zip(*results, strict=True)
+    alone, several = np.split(np.stack(ratios, axis=1), [1])
     return [
-        *(np.median(several), several.min(), several.max()),
-        *(100 * np.median(misses), 100 * (misses < 0.1).mean()),
-        100 * np.median(alone),
-        np.exp(np.log(gains).mean()),
+        title,
+        f"{np.median(abs(several - 1)):.1%}",
+        f"{several.min():.2f} to {several.max():.2f}",
+        f"{np.mean(abs(several - 1) < 0.1):.0%}",
+        f"{np.median(abs(alone - 1)):.1%}",
+        f"{gmean(gains):.2f}",
     ]
 
 
-def rows(names):
-    results = []
+def rows(names, n_worst: int = 4):
+    """All the sets together, those with the worst forecasts, and the rest."""
+    results = {}
     for name in names:
         X, y = load(name)
-        results.append(compare(StandardScaler().fit_transform(X), y))
-        yield name, "{} × {}".format(*X.shape), *summary(*results[-1])
-    ratios, gains = zip(*results, strict=True)
-    yield "all", "", *summary(np.stack(ratios, axis=1), gains)
+        title = "{}, {} × {}".format(name, *X.shape)
+        results[title] = compare(StandardScaler().fit_transform(X), y)
+    ranked = sorted(results, key=lambda t: -abs(results[t][0][1:] - 1).max())
+    yield row(f"all {len(results)}", [*results.values()])
+    for title in ranked[:n_worst]:
+        yield row(title, [results[title]])
+    if rest := [results[title] for title in ranked[n_worst:]]:
+        yield row(f"the other {len(rest)}", rest)
 
 
 def main(names=NAMES) -> None:
-    header = ["set", "shape", "forecast ÷ truth, K ≥ 5: median", "least"]
-    header += ["most", "median miss (%)", "within 10% (%)"]
-    header += ["K = 1: median miss (%)", 'error at "auto" ÷ at 0.2']
+    header = ["set", "median gap", "forecast ÷ truth, range", "within 10%"]
+    header += ["median gap, one member", "auto ÷ 0.2"]
     print_table(header, rows(names))
 
 

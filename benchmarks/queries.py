@@ -60,15 +60,26 @@ def ratios(errors: np.ndarray) -> tuple[np.ndarray, list[str]]:
     return ratio, [f"{r:.2f} ± {s:.2f}" for r, s in zip(ratio, se, strict=True)]
 
 
-def real_rows(title: str, names: list[str], n_runs: int):
-    found = []
-    for name in names:
-        run = delayed(partial(real_run, *load(name)))
-        curves = np.array(Parallel(-1)(map(run, range(n_runs))))
-        overall, last = ratios(curves.mean(2)), ratios(curves[..., -1])
-        found.append([*overall[0], *last[0]])
-        yield name, *overall[1], *last[1]
-    yield f"**geometric mean, {title}**", *gmean(found)
+def real_errors(name: str, n_runs: int) -> np.ndarray:
+    """One set's learning curves: (runs, rules, rounds)."""
+    run = delayed(partial(real_run, *load(name)))
+    return np.array(Parallel(-1)(map(run, range(n_runs))))
+
+
+def set_row(name: str, curves: np.ndarray) -> list[str]:
+    return [name, *ratios(curves.mean(2))[1], *ratios(curves[..., -1])[1]]
+
+
+def summary_row(title: str, names: list[str], curves: dict) -> list[str]:
+    """Each strategy's geometric mean over the sets, and its worst set."""
+    found = np.array([ratios(curves[name].mean(2))[0] for name in names])
+    return [
+        title,
+        *(
+            f"{gmean(c):.2f} (at most {c.max():.2f}, {names[c.argmax()]})"
+            for c in found.T
+        ),
+    ]
 
 
 def wave_run(model, seed: int) -> list[float]:
@@ -85,10 +96,10 @@ def wave_rows(n_runs: int):
         learn_wave(rule, n_runs, 300, np.random.default_rng(0)).errors[:, 39]
         for rule in ["passive", *STRATEGIES]
     ]
-    yield "KV's networks", *ratios(np.transpose(kv))[1]
+    yield "KV's networks, 300 steps", *ratios(np.transpose(kv))[1]
     for name, model in [
         ("trees", EnsembleRegressor()),
-        ("default networks", NetworkEnsemble(n_members=5)),
+        ("five default networks", NetworkEnsemble(n_members=5)),
     ]:
         runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
         yield name, *ratios(np.array(runs))[1]
@@ -104,23 +115,28 @@ def cost_rows(n_pool: int):
             for strategy in STRATEGIES
         ]
         seconds = race(partial(model.predict, X), *calls)
-        yield n_labels, n, *seconds, *map(peak_megabytes, calls)
+        yield f"{n_labels:,}", f"{n:,}", *seconds, *map(peak_megabytes, calls)
 
 
 def accuracy(n_runs: int = 20) -> None:
     """Errors as a share of random choice's. Nothing here is timed."""
-    for title, names in ("development", NAMES[::2]), ("unseen", NAMES[1::2]):
-        header = [f"{title} sets: error ÷ random's"]
-        for when in "all rounds", "last round":
-            header += [f"{strategy}, {when}" for strategy in STRATEGIES]
-        print_table(header, real_rows(title, names, n_runs))
+    curves = {name: real_errors(name, n_runs) for name in NAMES}
+    header = ["set: error ÷ random's"]
+    for when in "all rounds", "last round":
+        header += [f"{strategy}, {when}" for strategy in STRATEGIES]
+    print_table(header, (set_row(*each) for each in curves.items()))
+    halves = ("development sets", NAMES[::2]), ("other sets", NAMES[1::2])
+    print_table(
+        ["error ÷ random's", *STRATEGIES],
+        (summary_row(*half, curves) for half in halves),
+    )
     header = ["square wave, 40 labels: error ÷ random's", *STRATEGIES]
     print_table(header, wave_rows(n_runs))
 
 
 def cost(n_pool: int = 1_000_000) -> None:
     """Time and memory, beside one prediction for the whole pool."""
-    header = [f"labels (pool of {n_pool:,})", "n", "predict (s)"]
+    header = [f"labelled rows (pool of {n_pool:,})", "picks", "`predict` (s)"]
     header += [f"{s} ({unit})" for unit in ("s", "MB") for s in STRATEGIES]
     print_table(header, cost_rows(n_pool))
 

@@ -1,4 +1,4 @@
-"""Every public call, small and large, beside a peer or a floor."""
+"""Every public call, small and large, beside a peer or the bare arithmetic."""
 
 from functools import partial
 from io import BytesIO
@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ensemble_lit as el
 from benchmarks.datasets import synthetic
-from benchmarks.timing import peak_megabytes, print_table, race
+from benchmarks.timing import peak_megabytes, print_table, race, rounded
 from ensemble_lit import figures
 from ensemble_lit.figures.style import new_figure
 
@@ -164,7 +164,7 @@ def on_fast_members(n, container):
 
 
 def rows(cases, containers, sizes):
-    """Times on arrays, and the worst ratio over all the containers."""
+    """Times on arrays, and the worst ratio, with the container that gave it."""
     found, against, memory = {}, {}, {}
     for n in sizes:
         for container in containers:
@@ -176,9 +176,12 @@ def rows(cases, containers, sizes):
                 if (n, container) == (sizes[-1], "array"):
                     memory[name] = peak_megabytes(call)
     for name, results in found.items():
-        small, large = np.reshape(results, (2, len(containers), 2))
-        cells = [(size[0, 0], size[:, 1].max()) for size in (small, large)]
-        yield f"`{name}`", against[name], *cells[0], *cells[1], memory[name]
+        cells = []
+        for size in np.reshape(results, (len(sizes), len(containers), 2)):
+            times, ratios = size.T
+            worst = containers[ratios.argmax()]
+            cells += [times[0], f"{rounded(ratios.max())} ({worst})"]
+        yield f"`{name}`", against[name], *cells, memory[name]
 
 
 def main(sizes=(500, 100_000)):

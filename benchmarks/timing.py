@@ -46,14 +46,14 @@ def peak_megabytes(work: Callable[[], object]) -> float:
         tracemalloc.stop()
 
 
+def rounded(value: float) -> str:
+    """A number to three significant digits."""
+    return f"{float(f'{value:.3g}'):g}"
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence]) -> None:
     """Print rows as they arrive, floats to three significant digits."""
     print("\n| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
     for row in rows:
-        cells = [
-            f"{float(f'{cell:.3g}'):g}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in row
-        ]
+        cells = [rounded(c) if isinstance(c, float) else str(c) for c in row]
         print("| " + " | ".join(cells) + " |", flush=True)
