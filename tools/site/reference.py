@@ -16,13 +16,15 @@ from tools.site.links import Linker
 from tools.site.pages import front_matter
 
 TITLES = {
-    "models": "Estimators",
+    "models": "Estimators and the ridge planner",
     "core": "Functions of predictions",
-    "theory": "Theory and planning",
+    "theory": "The theory of linear students",
     "figures": "Figures and widgets",
 }
 # An object takes its name from the first of these that offers it.
 NAMESPACES = ["ensemble_lit", *(f"ensemble_lit.{part}" for part in TITLES)]
+# The appendix exports these, but an earlier chapter says what they are for.
+INTRODUCED_IN = {"ensemble_lit.holdout_masks": "1_ambiguity/03_holdouts.ipynb"}
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,8 @@ def _members(cls: type, shown: dict[Any, str]) -> Iterator[str]:
 
 
 def _chapter(entry: Entry) -> Chapter:
+    if entry.name in INTRODUCED_IN:
+        return Chapter(NOTEBOOKS / INTRODUCED_IN[entry.name])
     return {c.module: c for c in chapters()}[entry.value.__module__]
 
 
