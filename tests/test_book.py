@@ -1,30 +1,74 @@
 """The book's references lead somewhere; none of this needs Quarto."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 from math import prod
 
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell
+from sklearn.base import BaseEstimator
 
 from ensemble_lit.figures import Slider
 from tools.site import build
-from tools.site.book import NOTEBOOKS, BookError, chapters
+from tools.site.book import NOTEBOOKS, ROOT, BookError, chapters
 from tools.site.equations import Row, paper_rows
 from tools.site.folds import folded
 from tools.site.frames import stops
-from tools.site.links import Linker, broken_links
+from tools.site.links import TOKEN, Linker, broken_links
 from tools.site.pages import shorten_docstrings
 from tools.site.reference import entries
 from tools.site.sliders import explorer_markdown
 
 ROW = Row("SK 1", "The mean", "decompose", "NumPy", "literal")
+PAPERS = "1_ambiguity", "2_theory"
+
+
+def in_parts(*parts):
+    return [c for c in chapters() if c.page.parts[0] in parts]
 
 
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda c: str(c.page))
 def test_a_chapter_has_a_summary_and_no_broken_link(chapter):
     assert chapter.summary
     assert list(broken_links(chapter)) == []
+
+
+@pytest.mark.parametrize(
+    "chapter",
+    in_parts("index.ipynb", *PAPERS, "3_practice", "4_guides"),
+    ids=lambda c: str(c.page),
+)
+def test_a_chapter_ends_by_leading_to_the_next(chapter):
+    following = dict(pairwise(chapters()))[chapter]
+    *_, last = (c.source for c in chapter.cells if c.cell_type == "markdown")
+    targets = [
+        (chapter.source.parent / match["target"].partition("#")[0]).resolve()
+        for match in TOKEN.finditer(last)
+        if match["target"]
+    ]
+    assert following.source.resolve() in targets
+
+
+@pytest.mark.parametrize(
+    "chapter", in_parts(*PAPERS), ids=lambda c: str(c.page)
+)
+def test_the_papers_are_derived_without_our_estimators(chapter):
+    estimators = {
+        value.__name__
+        for value in entries()
+        if isinstance(value, type) and issubclass(value, BaseEstimator)
+    }
+    assert "EnsembleRegressor" in estimators
+    code = "\n".join(c.source for c in chapter.cells if c.cell_type == "code")
+    assert not estimators & set(re.findall(r"\w+", code))
+
+
+def test_the_sidebar_has_every_part_in_reading_order():
+    sidebar = (ROOT / "_quarto.yml").read_text("utf-8")
+    parts = dict.fromkeys(c.page.parent.name for c in chapters()[1:])
+    assert re.findall(r'contents: "(\w+)/\*\.ipynb"', sidebar) == list(parts)
 
 
 def test_the_table_has_all_27_equations_of_the_papers():

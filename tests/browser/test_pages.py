@@ -2,11 +2,16 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from urllib.parse import unquote, urldefrag
 from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 
+from tools.site.book import chapters
+
+BOOK = [chapter.page.with_suffix(".html").as_posix() for chapter in chapters()]
 PROSE = """() => {
     const body = document.body.cloneNode(true);
     const skipped = "pre, code, script, style, noscript, .katex";
@@ -66,6 +71,13 @@ def test_page(page, site, name):
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function(f"{SIDEWAYS} <= 0", timeout=2000)
     assert (faults, page.outside) == ([], [])
+
+
+@pytest.mark.parametrize(("here", "following"), list(pairwise(BOOK)))
+def test_next_follows_the_reading_order(page, site, here, following):
+    page.goto(site + here)
+    page.locator(".nav-page-next a").click()
+    expect(page).to_have_url(site + following)
 
 
 def test_search_leads_to_a_page(page, site):

@@ -47,8 +47,9 @@ def check_agreement(form):
 
 
 def test_the_six_figures_and_the_planner_have_a_dozen_sliders():
-    figures = [name for name in LIVE if name.startswith("4_figures/")]
-    assert len([name for name in figures if "widgets" not in name]) >= 7
+    parts = "1_ambiguity/", "2_theory/", "3_practice/"
+    figures = [name for name in LIVE if name.startswith(parts)]
+    assert len(figures) >= 7
     assert sum(HTML[name].count('type="range"') for name in figures) >= 12
 
 
