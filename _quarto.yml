@@ -20,15 +20,15 @@ website:
     contents:
       - text: The puzzle
         href: index.ipynb
-      - section: 1. Ambiguity (Krogh and Vedelsby)
+      - section: 1. Ambiguity
         contents: "1_ambiguity/*.ipynb"
-      - section: 2. Exact theory (Sollich and Krogh)
+      - section: 2. Exact theory
         contents: "2_theory/*.ipynb"
       - section: 3. Ensembles on real data
         contents: "3_practice/*.ipynb"
       - section: 4. Guides
         contents: "4_guides/*.ipynb"
-      - section: 5. Appendix on the internals
+      - section: 5. Appendix
         contents: "5_internals/*.ipynb"
       - section: Reference
         contents: "docs/*.md"
