@@ -81,8 +81,8 @@ def compiled(X, y, n_members, recipe):
 
     def cost(w, inputs, wanted):
         decay = recipe["alpha"] * (jnp.sum(w[0] ** 2) + jnp.sum(w[2] ** 2))
-        misses = jnp.sum((output(w, inputs) - wanted) ** 2)
-        return (misses + decay) / (2 * len(wanted))
+        squares = jnp.sum((output(w, inputs) - wanted) ** 2)
+        return (squares + decay) / (2 * len(wanted))
 
     @jax.jit
     @jax.vmap

@@ -1,4 +1,4 @@
-"""KV's three experiments: their books, their sliders, and claims that can fail.
+"""KV's three experiments: their numbers, sliders, and claims that can fail.
 
 The notebooks run the experiments at the quick sizes and assert the claims.
 """
@@ -68,17 +68,17 @@ def test_each_run_learns_from_its_own_examples(rng):
 
 
 def test_four_errors_against_their_definitions(rng):
-    x, fresh = rng.uniform(-4, 4, 200), rng.uniform(-4, 4, 2000)
+    x, new_inputs = rng.uniform(-4, 4, 200), rng.uniform(-4, 4, 2000)
     masks = square_wave.hold_out(40, rng)
     (networks,) = square_wave.train_runs(x[None], masks[None], 300, rng)
-    errors = holdout_size._four_errors(networks, x, masks, fresh)
+    errors = holdout_size._four_errors(networks, x, masks, new_inputs)
 
-    def misses(x):
+    def residuals(x):
         truth = np.sign(np.sin(np.pi * x / 2))
         return square_wave.predict(networks, x) - truth[:, None]
 
-    tested = [np.mean(misses(x[masks[:, k]])[:, k] ** 2) for k in range(5)]
-    table, scored = np.split(misses(fresh), 2)
+    tested = [np.mean(residuals(x[masks[:, k]])[:, k] ** 2) for k in range(5)]
+    table, scored = np.split(residuals(new_inputs), 2)
     assert_allclose(errors[0], np.mean(scored.mean(1) ** 2))
     assert_allclose(errors[1], np.mean(tested) - table.var(1).mean())
     best = simplex_minimum(table.T @ table)
@@ -92,17 +92,14 @@ def test_four_errors_against_their_definitions(rng):
 def test_bias_and_noise_both_fail_the_estimates_claims(shift, noise, hold, rng):
     errors = rng.normal(0.05, noise, (4, 3, 12))
     errors[[0, 2, 3], 1:] *= shift
-    sweep = holdout_size.HoldoutSweep(
-        np.array([0, 40, 80]), errors, np.zeros((3, 12), int)
-    )
-    claims = holdout_size._estimate_claims(sweep, sweep)
-    assert [claim.holds for claim in claims] == [hold, hold]
-    assert not any(c.holds for c in holdout_size._weight_claims(sweep))
+    extra = errors[:, 1:].mean(1, keepdims=True)
+    claims = holdout_size._claims(errors, extra, "")
+    assert [claim.holds for claim in claims] == [hold, hold, False, False]
 
 
 def test_a_learner_no_better_than_passive_fails_its_claims(rng):
     curves = active_learning.learn_wave("passive", 3, 2, rng)
-    claims = active_learning._claims({"passive": curves, "ambiguity": curves})
+    claims = active_learning._claims(curves, curves)
     assert not any(claim.holds for claim in claims)
 
 

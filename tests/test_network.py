@@ -95,7 +95,7 @@ def test_outputs_on_different_scales_are_all_learned():
     assert np.all(errors < 0.1 * wanted.var(0))
 
 
-def test_units_do_not_matter():
+def test_units_of_measurement_do_not_matter():
     unit, origin = np.array([1e-150, 1e-3, 1, 1e4, 1e150]), [0, 5, 1e7, -1e9, 0]
     plain = Brief().fit(X, y)
     odd = Brief().fit(X * unit + origin, 1e9 + 1e3 * y)
@@ -296,14 +296,14 @@ def test_defaults_on_real_data_are_accurate_and_honest():
         X, y = load(name)
         train = np.random.default_rng(0).permutation(len(y)) < 250
         model = Ensemble().fit(X[train], y[train])
-        misses, peers = (
+        squares, peers = (
             (fitted.predict(X[~train]) - y[~train]) ** 2
             for fitted in (model, PEER.fit(X[train], y[train]))
         )
-        noise = np.hypot(model.error_se_, misses.std() / len(misses) ** 0.5)
-        assert abs(model.error_ - misses.mean()) < 4 * noise, name
-        honesty.append((model.error_ - misses.mean()) / noise)
-        against_peer.append(misses.mean() / peers.mean())
+        noise = np.hypot(model.error_se_, squares.std() / len(squares) ** 0.5)
+        assert abs(model.error_ - squares.mean()) < 4 * noise, name
+        honesty.append((model.error_ - squares.mean()) / noise)
+        against_peer.append(squares.mean() / peers.mean())
     assert abs(np.mean(honesty)) < 3 / len(honesty) ** 0.5
     assert np.mean(np.log(against_peer)) < np.log(1.1)
     assert max(against_peer) < 1.3

@@ -7,7 +7,7 @@ __all__ = ['BLUE', 'RED', 'GREEN', 'ORANGE', 'BLACK', 'GREY', 'PALE', 'ENSEMBLE'
            'new_figure']
 
 # %% ../../nbs/5_internals/40_style.ipynb #48cfa12e
-from contextlib import AbstractContextManager
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -37,12 +37,10 @@ _SETTINGS: dict[Any, Any] = {
     "image.cmap": "cividis",
     "legend.frameon": False,
     "lines.linewidth": 1.7,
+    "text.usetex": False,  # labels hold Unicode, and names that users chose
 }
-
-# %% ../../nbs/5_internals/40_style.ipynb #db7cd60b
-def style() -> AbstractContextManager[None]:
-    """The book's matplotlib settings, for the length of a `with` block."""
-    return rc_context(_SETTINGS)
+# The book's settings, as `with style():` or as the decorator `@style()`.
+style = partial(rc_context, _SETTINGS)
 
 # %% ../../nbs/5_internals/40_style.ipynb #dc2ad765
 class _Figure(Figure):

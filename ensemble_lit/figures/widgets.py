@@ -76,70 +76,26 @@ def _frames_of(figure: Figure) -> list[object]:
         for axis in (ax.xaxis, ax.yaxis)
     ]
 
-# %% ../../nbs/5_internals/41_widgets.ipynb #2d7736c1
-class _Stage:
-    """A figure that is laid out once and drawn on many times."""
 
-    def __init__(self, explorer: "Explorer") -> None:
-        self.draw = explorer.draw
-        with style():
-            self.figure = new_figure(explorer.size)
-            self.axes = explorer.layout(self.figure)
-            self.fixed = set(_artists(self.figure))
-            self.draw(self.axes, **explorer.start)
-            self.figure.draw_without_rendering()
-        self.figure.set_layout_engine("none")
-        self.canvas: Any = self.figure.canvas
-        self.background: Any = None
-        self.frames: list[object] = []
-
-    def added(self) -> list[Artist]:
-        return [a for a in _artists(self.figure) if a not in self.fixed]
-
-    def clear(self) -> None:
-        for artist in self.added():
-            artist.remove()
-        for ax in self.figure.axes:
-            ax.containers.clear()
-            ax.set_prop_cycle(None)
-            ax.relim()
-
-    def foreground(self) -> list[Artist]:
-        artists = self.added() + self.figure.legends + self.figure.texts
-        for ax in self.figure.axes:
-            children = ax.get_children()
-            artists += [a for a in children if isinstance(a, Text | Legend)]
-        shown = [a for a in dict.fromkeys(artists) if a.get_visible()]
-        return sorted(shown, key=Artist.get_zorder)
-
-    def paint_background(self, foreground: list[Artist]) -> None:
-        # An invisible title would be moved, and an animated image be drawn.
-        for artist in foreground:
-            artist.set(animated=True, visible=isinstance(artist, Text))
-        self.canvas.draw()
-        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
-        for artist in foreground:
-            artist.set(animated=False, visible=True)
-
-    def render(self, values: dict[str, Any]) -> Image.Image:
-        with style():
-            self.clear()
-            self.draw(self.axes, **values)
-            foreground, frames = self.foreground(), _frames_of(self.figure)
-            if frames != self.frames:
-                self.paint_background(foreground)
-                self.frames = frames
-            self.canvas.restore_region(self.background)
-            for artist in foreground:
-                self.figure.draw_artist(artist)
-        pixels = np.asarray(self.canvas.buffer_rgba())
-        return Image.fromarray(pixels).convert("RGB")
+def _clear(figure: Figure, fixed: set[Artist]) -> None:
+    """Take away all that `draw` added."""
+    for artist in set(_artists(figure)) - fixed:
+        artist.remove()
+    for ax in figure.axes:
+        ax.containers.clear()
+        ax.set_prop_cycle(None)
+        ax.relim()
 
 
-def _png(image: Image.Image) -> bytes:
-    png = BytesIO()
-    image.save(png, "png", compress_level=1)
-    return png.getvalue()
+def _background(canvas: Any, foreground: list[Artist]) -> Any:
+    """The pixels of everything else."""
+    # An invisible title would be moved, and an animated image be drawn.
+    for artist in foreground:
+        artist.set(animated=True, visible=isinstance(artist, Text))
+    canvas.draw()
+    for artist in foreground:
+        artist.set(animated=False, visible=True)
+    return canvas.copy_from_bbox(canvas.figure.bbox)
 
 # %% ../../nbs/5_internals/41_widgets.ipynb #4bb4c3ff
 Item = TypeVar("Item")
@@ -187,9 +143,10 @@ class _Panel(ipywidgets.VBox):  # type: ignore[misc]
         if self.resetting:
             return
         values = {name: each.value for name, each in self.controls.items()}
-        token = _bar.set(self.bar)
+        png, token = BytesIO(), _bar.set(self.bar)
         try:
-            self.image.value = _png(self.render(**values))
+            self.render(**values).save(png, "png", compress_level=1)
+            self.image.value = png.getvalue()
             self.message.value, self.image.layout.visibility = "", "visible"
         except Exception as error:
             # Jupyter hides a callback's errors, and the old picture would lie.
@@ -236,18 +193,45 @@ class Explorer:
         """The values at which the sliders open."""
         return {slider.name: slider.start for slider in self.sliders}
 
+    @style()
     def figure(self, **values: Any) -> Figure:
         """A new matplotlib figure; `values` go to `draw`, over `start`."""
-        with style():
-            figure = new_figure(self.size)
-            self.draw(self.layout(figure), **self.start | values)
-            figure.draw_without_rendering()
+        figure = new_figure(self.size)
+        self.draw(self.layout(figure), **self.start | values)
+        figure.draw_without_rendering()
         return figure
 
+    @style()
     def renderer(self) -> Callable[..., Image.Image]:
         """A fast function from the sliders' values to a picture."""
-        stage = _Stage(self)
-        return lambda **values: stage.render(self.start | values)
+        figure = new_figure(self.size)
+        axes, fixed = self.layout(figure), set(_artists(figure))
+        self.draw(axes, **self.start)
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        canvas: Any = figure.canvas
+        frames = background = None
+
+        @style()
+        def render(**values: Any) -> Image.Image:
+            nonlocal frames, background
+            _clear(figure, fixed)
+            self.draw(axes, **self.start | values)
+            foreground = [
+                artist
+                for artist in _artists(figure)
+                if artist not in fixed or isinstance(artist, Text | Legend)
+                if artist.get_visible()
+            ]
+            if frames != (latest := _frames_of(figure)):
+                frames, background = latest, _background(canvas, foreground)
+            canvas.restore_region(background)
+            for artist in sorted(foreground, key=Artist.get_zorder):
+                figure.draw_artist(artist)
+            pixels = np.asarray(canvas.buffer_rgba())
+            return Image.fromarray(pixels).convert("RGB")
+
+        return render
 
     def widget(self) -> ipywidgets.VBox:
         """A widget with `controls` by name, a `reset` button and an `image`."""

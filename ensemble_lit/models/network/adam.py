@@ -14,12 +14,12 @@ from .backprop import Reals
 class Adam:
     """Moves a flat array of `parameters` downhill, in place."""
 
-    def __init__(self, parameters: Reals, learning_rate: float) -> None:
-        self.parameters, self.learning_rate = parameters, float(learning_rate)
+    def __init__(self, parameters: Reals) -> None:
+        self.parameters = parameters
         self._m, self._v = np.zeros((2, parameters.size), parameters.dtype)
         self.n_steps = 0
 
-    def step(self, gradient: Reals) -> None:
+    def step(self, gradient: Reals, learning_rate: float) -> None:
         """Take one step. `gradient` is used as scratch space."""
         m, v, scratch = self._m, self._v, gradient
         self.n_steps += 1
@@ -32,7 +32,7 @@ class Adam:
         np.sqrt(v, out=scratch)
         scratch += 1e-8 / 0.001**0.5
         np.divide(m, scratch, out=scratch)
-        scratch *= self.learning_rate * count_v**0.5 / count_m
+        scratch *= float(learning_rate) * count_v**0.5 / count_m
         self.parameters -= scratch
         if self.n_steps % 64 == 0:
             # An unused weight decays towards the subnormal numbers, on which

@@ -7,7 +7,6 @@ __all__ = ['Reals', 'ACTIVATIONS', 'Activation', 'initial_layers', 'make_signals
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #b88269d8
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,12 +15,6 @@ from numpy.typing import NDArray
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #fc43efab
 Reals: TypeAlias = NDArray[np.floating[Any]]
-
-# %% ../../../nbs/5_internals/30_backprop.ipynb #061315b2
-@lru_cache(maxsize=8)
-def _zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Reals:
-    # NumPy's maximum has its vector loop for two arrays, not for a scalar.
-    return np.zeros(shape, dtype)
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #2cefba95
 class Activation(NamedTuple):
@@ -33,7 +26,7 @@ class Activation(NamedTuple):
 
 ACTIVATIONS = {
     "relu": Activation(
-        lambda z: np.maximum(z, _zeros(z.shape[1:], z.dtype), out=z),
+        lambda z: z.clip(0, np.inf, out=z),
         lambda a: np.greater(a, 0, out=a),
     ),
     "tanh": Activation(
@@ -114,15 +107,11 @@ class Stack:
         self.parameters, self.layers = _flatten(layers)
         self._gradient, self.slopes = _flatten(layers)
         self._signals = make_signals(layers, n_rows)
+        self._back = [np.empty_like(signal) for signal in self._signals[:-1]]
         _, units, inputs = layers[0].shape
         self._shortcut = (
             len(layers) == 2 and layers[1].shape[1] == 1 and inputs <= units
         )
-        # What flows back to each hidden layer; in (6), the scaled inputs.
-        self._back = [
-            np.empty((len(w), w.shape[2], n_rows), w.dtype)
-            for w in (layers[:1] if self._shortcut else layers[1:])
-        ]
 
     def residuals(self, inputs: Reals, targets: Reals) -> Reals:
         """Outputs minus targets, valid until the next call."""
@@ -140,8 +129,8 @@ class Stack:
             np.matmul(delta, below.mT, out=self.slopes[level])  # (4)
             ACTIVATIONS[self.activation].slope(below)
             if self._shortcut:  # (6)
-                np.multiply(delta, inputs, out=back)
-                np.matmul(below[:, :-1], back.mT, out=self.slopes[0])
+                scaled = delta * inputs
+                np.matmul(below[:, :-1], scaled.mT, out=self.slopes[0])
                 self.slopes[0] *= weights.mT[:, :-1]
                 return self._gradient
             # A product over one index is an outer product; BLAS is no help.
