@@ -173,7 +173,7 @@ def _descend(
     for step in range(n_steps):
         if stop.is_set():
             return start
-        if step % len(order) == 0:
+        if len(order) > 1 and step % len(order) == 0:
             rng.shuffle(order)
         gradient = stack.gradient(*order[step % len(order)])
         if recipe.alpha:
