@@ -7,6 +7,7 @@ __all__ = ['Reals', 'ACTIVATIONS', 'Activation', 'initial_layers', 'make_signals
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #b88269d8
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,6 +16,12 @@ from numpy.typing import NDArray
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #fc43efab
 Reals: TypeAlias = NDArray[np.floating[Any]]
+
+# %% ../../../nbs/5_internals/30_backprop.ipynb #1af96ed1
+@lru_cache(maxsize=8)
+def _zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Reals:
+    # NumPy's maximum has its vector loop for two arrays, not for a scalar.
+    return np.zeros(shape, dtype)
 
 # %% ../../../nbs/5_internals/30_backprop.ipynb #2cefba95
 class Activation(NamedTuple):
@@ -26,7 +33,7 @@ class Activation(NamedTuple):
 
 ACTIVATIONS = {
     "relu": Activation(
-        lambda z: z.clip(0, np.inf, out=z),
+        lambda z: np.maximum(z, _zeros(z.shape[1:], z.dtype), out=z),
         lambda a: np.greater(a, 0, out=a),
     ),
     "tanh": Activation(
