@@ -45,16 +45,6 @@ class Holdouts:
         wanted = self.patterns[:, member] == held
         return np.flatnonzero(wanted.take(self.block))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"patterns": self.patterns, "block": self.block}
-
-    @cached_property
-    def order(self) -> Ints:
-        """The rows, block by block."""
-        # Sorting small integers is a radix sort.
-        small = self.block.astype(np.min_scalar_type(len(self.patterns)))
-        return small.argsort(kind="stable")
-
     @cached_property
     def members(self) -> Ints:
         """The members that hold out each block, in order, padded with -1."""
@@ -195,6 +185,8 @@ def draw_holdouts(
 ) -> Holdouts:
     """Balanced hold-outs for rows whose groups are numbered 0, 1, 2, ..."""
     queues = _line_up(groups, strata, rng)
+    need = 12 * n_members * min(len(groups), 7 * n_members * len(queues))
+    require_memory(need, f"Dealing to {n_members:,} members", "Use fewer.")
     n_groups = sum(map(len, queues))
     # Every member keeps at least one group to train on.
     per_group = n_members * min(holdout, 1 - 1 / n_groups)
@@ -243,11 +235,7 @@ def holdout_masks(
     """
     n = check_count(n_samples, "n_samples")
     size = check_count(n_members, "n_members")
-    require_memory(
-        size * (n + 80 * min(n, size)) + 40 * n,
-        f"A mask of {n:,} rows and {size:,} members",
-        "Lower n_members.",
-    )
+    require_memory(n * size, f"A mask for {size:,} members", "Lower n_members.")
     numbers = np.arange(n) if groups is None else check_groups(groups, n)
     rng = check_seed(random_state)
     return draw_holdouts(numbers, size, check_holdout(holdout), rng).masks

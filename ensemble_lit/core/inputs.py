@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'Seed', 'as_floats', 'check_rows', 'check_count', 'check_aligned', 'check_predictions',
            'check_targets', 'check_table', 'check_weights', 'check_sample_weight', 'number_in_order', 'has_missing',
-           'check_groups', 'check_seed']
+           'check_groups', 'check_seed', 'present_rows']
 
 # %% ../../nbs/5_internals/10_inputs.ipynb #ac68bc9d
 from collections import Counter
@@ -226,3 +226,16 @@ def check_seed(random_state: Seed) -> np.random.Generator:
     if not isinstance(random_state, np.random.Generator | None):
         check_count(random_state, "random_state", minimum=0)
     return np.random.default_rng(random_state)
+
+# %% ../../nbs/5_internals/10_inputs.ipynb #d33b529d
+def present_rows(
+    n_samples: int, sample_weight: ArrayLike | None, groups: ArrayLike | None
+) -> tuple[slice | Ints, Floats, Ints | None]:
+    """The rows of non-zero weight, with their weights and their groups."""
+    codes = None if groups is None else check_groups(groups, n_samples)
+    weight = check_sample_weight(sample_weight, n_samples)
+    if weight.all():
+        return slice(0, n_samples), weight, codes
+    rows = np.flatnonzero(weight)
+    codes = None if codes is None else number_in_order(codes[rows])
+    return rows, weight[rows], codes
