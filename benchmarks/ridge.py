@@ -24,19 +24,18 @@ from ensemble_lit import RidgeEnsemble, plan_ridge
 
 MEMBERS, HOLDOUT, JOBS = 50, 0.2, (1, -1)
 ALPHAS, HOLDOUTS = np.logspace(-2, 4, 7), np.array([0.1, 0.2, 0.4, 0.6])
-# shape: the speed-up over bagging that we aim for
-SHAPES = {
-    (500, 15): 15,
-    (50_000, 100): 40,
-    (1000, 1000): 25,
-    (1000, 5000): 25,
-    (5000, 50): "",
-    (200_000, 20): "",
-    (20_000, 300): "",
-    (10_000, 500): "",
-    (3000, 1000): "",
-    (200, 20_000): "",
-}
+SHAPES = [
+    (500, 15),
+    (50_000, 100),
+    (1000, 1000),
+    (1000, 5000),
+    (5000, 50),
+    (200_000, 20),
+    (20_000, 300),
+    (10_000, 500),
+    (3000, 1000),
+    (200, 20_000),
+]
 
 
 def problem(n: int, p: int) -> tuple[np.ndarray, np.ndarray]:
@@ -64,8 +63,8 @@ def bagging(n_jobs: int) -> BaggingRegressor:
     )
 
 
-def fit_rows(shapes: dict, container=np.asarray, label: str = ""):
-    for (n, p), goal in shapes.items():
+def fit_rows(shapes: list, container=np.asarray, label: str = ""):
+    for n, p in shapes:
         X, y = problem(n, p)
         size, X = X.nbytes, container(X)
         fit = partial(ours, X, y)
@@ -76,7 +75,7 @@ def fit_rows(shapes: dict, container=np.asarray, label: str = ""):
         peer = min(by_jobs)
         memory = peak_megabytes(fit) * 1e6 / size
         name = f"{n} × {p}{label}"
-        yield name, own, peer, peer / own, goal, own / floor, memory
+        yield name, own, peer, peer / own, own / floor, memory
 
 
 def plan_then_fit(X, y) -> float:
@@ -117,11 +116,11 @@ def time_ensemble_cv(X, y, alphas, holdouts, size: int) -> float:
 def search_rows(X, y):
     (own,) = race(partial(plan_then_fit, X, y))
     peer = min(race(*(partial(grid_search, X, y, j) for j in JOBS)))
-    yield "`GridSearchCV` over bagging", own, peer, peer / own, 200
+    yield "`GridSearchCV` over bagging", own, peer, peer / own
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         job = pool.submit(time_ensemble_cv, X, y, ALPHAS, HOLDOUTS, MEMBERS)
         peer = job.result()
-    yield "sklearn-ensemble-cv", own, peer, peer / own, 50
+    yield "sklearn-ensemble-cv", own, peer, peer / own
 
 
 def forecast(X, y) -> np.ndarray:
@@ -136,13 +135,13 @@ def plan_rows(shapes):
         yield f"{n} × {p}", own, floor, own / floor
 
 
-def main(shapes: dict = SHAPES) -> None:
-    versus = ["ours (s)", "peer (s)", "speed-up", "goal"]
+def main(shapes: list = SHAPES) -> None:
+    versus = ["ours (s)", "peer (s)", "speed-up"]
     print_table(
         ["against bagging", *versus, "in `Ridge` fits", "memory ÷ X"],
         chain(
             fit_rows(shapes),
-            fit_rows({(50_000, 100): ""}, pd.DataFrame, ", DataFrame"),
+            fit_rows([(50_000, 100)], pd.DataFrame, ", DataFrame"),
         ),
     )
     print_table(

@@ -133,13 +133,12 @@ class Copies:
 def find_copies(
     X: Any,
     targets: Floats,
-    kept: Ints | None = None,
     classify: bool = False,
     groups: Ints | None = None,
 ) -> Copies:
-    """Group the `kept` rows. Equal rows pair up by the given `groups` first."""
+    """Group the rows. Equal rows pair up by the given `groups` first."""
     n = len(targets)
-    clusters = match_inputs(X, n, kept)
+    clusters = match_inputs(X, n)
     size = np.bincount(clusters)
     if len(size) > 0.999 * n and size.max() < 8:  # step 1
         repeated = (size > 1)[clusters]
@@ -147,7 +146,7 @@ def find_copies(
     first, labels = first_rows(clusters), label_codes(targets)
     classes = labels if classify else 0 * labels
     order = 0 * labels if groups is None else groups
-    variables = describe_inputs(X, first, kept)
+    variables = describe_inputs(X, first)
     chance = chance_sizes(variables, size)  # step 2
     states, rare = _states(size, chance, classes[first]), chance < 1
     found, proven = _split_clusters(

@@ -73,11 +73,10 @@ def find_groups(
     X: Any,
     targets: Floats,
     groups: Ints | None,
-    kept: Ints | None = None,
     classify: bool = False,
 ) -> tuple[Ints, Copies]:
     """The groups to hold out whole, and the copies that they allow for."""
-    copies = find_copies(X, targets, kept, classify, groups)
+    copies = find_copies(X, targets, classify, groups)
     if groups is None:
         return copies.groups, copies
     if not copies.any():

@@ -155,7 +155,8 @@ def _line_up(
     """Each stratum's groups in random order, the largest first."""
     sizes = np.bincount(groups)
     order = rng.permutation(len(sizes))
-    order = order[np.argsort(-sizes[order], kind="stable")]
+    if len(sizes) < len(groups):
+        order = order[np.argsort(-sizes[order], kind="stable")]
     if strata is None:
         return [order]
     # A group of several classes counts as its rarest.

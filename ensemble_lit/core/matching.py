@@ -68,10 +68,10 @@ def _decimals(sample: Floats) -> int | None:
     return int(mixed.argmax()) + 1 if mixed.any() else None
 
 # %% ../../nbs/5_internals/13_matching.ipynb #f1744745
-def _blocks(X: Any, kept: Ints | None) -> Iterator[Any]:
+def _blocks(X: Any) -> Iterator[Any]:
     """Up to 32 blocks of neighbouring columns, as numbers."""
     X = csc_array(X) if issparse(X) else as_table(X)
-    width, rows = X.shape[1], slice(None) if kept is None else kept
+    width = X.shape[1]
     count = min(width, 32 if width <= 256 else 8)
     edges = width * np.arange(count + 1) // max(count, 1)
     for start, stop in pairwise(edges.tolist()):
@@ -84,15 +84,17 @@ def _blocks(X: Any, kept: Ints | None) -> Iterator[Any]:
         if issparse(block):
             block = block.toarray() if width <= 256 else block.tocsr()
         if block.dtype.kind in "biuf":
-            yield block[rows]
+            yield block
         else:
-            columns = (get_column(X, j)[rows] for j in range(start, stop))
+            columns = (get_column(X, j) for j in range(start, stop))
             yield np.column_stack([_as_numbers(c)[0] for c in columns])
 
 # %% ../../nbs/5_internals/13_matching.ipynb #14989cff
 def _values(block: Any, decimals: dict[int, int], weights: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        single = block.astype(np.float32)
+        single = (
+            block.astype("f") if issparse(block) else block.astype("f", "F")
+        )
         for j, count in decimals.items():
             single[:, j] = block[:, j].round(count)
     cells = single.data if issparse(single) else single
@@ -132,11 +134,11 @@ def _read(block: Any, rows: Ints) -> tuple[Ints, Floats]:
     return _levels(values, _values(sample, decimals, weights), n)
 
 # %% ../../nbs/5_internals/13_matching.ipynb #4690931a
-def match_inputs(X: Any, n_rows: int, kept: Ints | None = None) -> Ints:
-    """Number the `n_rows` that are `kept`, giving equal inputs one number."""
+def match_inputs(X: Any, n_rows: int) -> Ints:
+    """Number the `n_rows` rows, giving equal inputs one number."""
     rows, clusters = np.arange(n_rows), np.zeros(n_rows, dtype=np.intp)
     numbers = rows.copy()
-    for block in _blocks(X, kept):
+    for block in _blocks(X):
         levels = _read(block, rows)[0]
         clusters = joint(clusters, levels) if clusters.any() else levels
         shared = np.bincount(clusters)[clusters] > 1
@@ -184,11 +186,9 @@ def _undo_one_hot(blocks: Iterator[Any], rows: Ints) -> list[Variable]:
     return found
 
 # %% ../../nbs/5_internals/13_matching.ipynb #de374c3d
-def describe_inputs(
-    X: Any, rows: Ints, kept: Ints | None = None
-) -> list[Variable]:
+def describe_inputs(X: Any, rows: Ints) -> list[Variable]:
     """The variables at the distinct inputs `rows`, the finest first."""
-    found = _undo_one_hot(_blocks(X, kept), rows)
+    found = _undo_one_hot(_blocks(X), rows)
     needed: list[Variable] = []
     seen, possible = np.zeros(len(rows), dtype=np.intp), 1.0
     for variable in sorted(found, key=lambda v: v.n_possible):

@@ -42,8 +42,7 @@ def empty_table(holdouts: Holdouts, n_kinds: int, n_outputs: int) -> Floats:
         "The table of out-of-bag predictions",
         "Lower n_members or holdout.",
     )
-    # NumPy is quick along a long axis, so the rows lie side by side.
-    return np.zeros(shape, order="F")
+    return np.zeros(shape)
 
 # %% ../../nbs/3_practice/06_out_of_bag.ipynb #e322768b
 class Chunk(NamedTuple):
@@ -56,8 +55,9 @@ class Chunk(NamedTuple):
 
     @property
     def held(self) -> Bools:
-        """Which of the residuals are not padding."""
-        return self.members[:, :, None, None] >= 0
+        """Which of the residuals are not padding; one row, if none is."""
+        held = self.members[:, :, None, None] >= 0
+        return held[:1] if held.all() else held
 
 # %% ../../nbs/3_practice/06_out_of_bag.ipynb #0e1b939d
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,9 @@ class OutOfBag:
         """The residuals of some rows."""
         members = self.holdouts.members.T.take(self.holdouts.block[rows], 1).T
         targets = self.labels.targets[rows, None, None]
-        residuals = np.subtract(self.predictions[rows], targets, order="F")
+        # NumPy is quick along a long axis, so the rows lie side by side.
+        residuals = self.predictions[rows].copy(order="F")
+        residuals -= targets
         residuals *= self.labels.scale
         weight, groups = self.weight[rows], self.labels.groups[rows]
         return Chunk(members, residuals, weight.copy(), groups.copy())

@@ -8,7 +8,7 @@ __all__ = ['REPRODUCTIONS', 'three_errors', 'error_table', 'main']
 # %% ../../nbs/5_internals/44_command.ipynb #e134b779
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 from pathlib import Path
 from shutil import get_terminal_size
@@ -27,7 +27,12 @@ from ensemble_lit.figures import (
     unequal_students,
     weighting,
 )
-from .claims import Claim, Profile, claims_table
+from ensemble_lit.figures.claims import (
+    Claim,
+    Profile,
+    Reproduction,
+    claims_table,
+)
 from ..models.regressor import EnsembleRegressor
 from ..theory.simulation import mean_and_se
 
@@ -59,7 +64,7 @@ def error_table(errors: Floats) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 # %% ../../nbs/5_internals/44_command.ipynb #44a6b010
-REPRODUCTIONS = {
+REPRODUCTIONS: dict[str, Callable[..., Reproduction]] = {
     "kv_figure_1": square_wave.reproduce,
     "kv_figure_2": holdout_size.reproduce,
     "kv_figure_3": active_learning.reproduce,

@@ -471,7 +471,7 @@ def predict_out_of_bag(
     """The out-of-bag predictions of members that all predict at once."""
     (n, q), K = data.labels.targets.shape, holdouts.patterns.shape[1]
     table = empty_table(holdouts, n_kinds, q)
-    for rows in chunks(n, min(n_kinds * K * q, 256), budget=2**18):
+    for rows in chunks(n, min(n_kinds * K * q, 256), budget=2**17):
         everyone = predict_members(data.X[rows]).reshape(-1, n_kinds, K, q)
         held = holdouts.members.take(holdouts.block[rows], 0)
         table[rows] = everyone[np.c_[: len(held)], :, held]

@@ -24,7 +24,7 @@ from ensemble_lit.models.network.backprop import (
     initial_layers,
     make_signals,
 )
-from ..threads import borrow_threads, run_tasks
+from ..threads import thread_pool
 
 # %% ../../../nbs/5_internals/32_training.ipynb #d9dabeea
 @dataclass(frozen=True)
@@ -234,7 +234,7 @@ def train_networks(
     order_seed = rng.integers(2**63)
 
     @np.errstate(all="ignore")  # an overflow is reported as divergence
-    def train(members: Ints, stop: Event) -> list[Reals]:
+    def train(members: Ints) -> list[Reals]:
         index, weight = padded[members], np.arange(length) < counts[members]
         if sample_weight is not None:
             weight = weight * sample_weight[index]
@@ -247,15 +247,15 @@ def train_networks(
         stack = Stack(layers, recipe.activation, n_rows)
         decay = recipe.alpha * n_batches / counts[members, None]
         order = np.random.default_rng(order_seed)
-        errors = _descend(stack, batches, decay, recipe, order, stop)
+        errors = _descend(stack, batches, decay, recipe, order, pool.stop)
         return [*stack.layers, *x_scaling, *y_scaling, errors]
 
     signals = n_rows * sum(sizes[1:]) + n_weights
     data = length * (sizes[0] + sizes[-1] + 9)  # 9 for indices and weights
-    with borrow_threads(n_jobs) as n_threads:
-        n_stacks = _count_stacks(len(rows), signals, data, n_threads)
+    with thread_pool(n_jobs) as pool:
+        n_stacks = _count_stacks(len(rows), signals, data, pool.n_threads)
         stacks = np.array_split(np.arange(len(rows)), n_stacks)
-        results = zip(*run_tasks(train, stacks, n_threads), strict=True)
+        results = zip(*pool.map(train, stacks), strict=True)
     arrays = [np.concatenate(parts, dtype=np.float64) for parts in results]
     layers, rest = arrays[: len(start)], arrays[len(start) :]
     return Networks(layers, recipe.activation, *rest)

@@ -27,6 +27,7 @@ from ensemble_lit.models.ridge.design import (
     make_design,
     product,
 )
+from .moments import predict_by_blocks
 from .planner import RidgePlan, plan_design
 from .solvers import fit_members
 from .spectrum import can_triangulate
@@ -236,7 +237,14 @@ class RidgeEnsemble(BaseRegressor):
         shift = np.einsum("p,p...", design.x_origin, coefs)
         intercepts = fits[..., 0] + design.y_origin - shift
         members = LinearMembers(coefs, intercepts, alphas, solvers)
-        table = predict_out_of_bag(members.predict, data, holdouts, len(alphas))
+        # By blocks, we copy coefficients in place of multiplying every pair.
+        copied = holdouts.members.size * intercepts[:, 0].size
+        if not design.is_sparse and copied < len(design.y):
+            table = predict_by_blocks(design, holdouts, coefs, intercepts)
+        else:
+            table = predict_out_of_bag(
+                members.predict, data, holdouts, len(alphas)
+            )
         if (
             self._chooses_kinds
             and self.weights != "uniform"
@@ -269,9 +277,7 @@ class RidgeEnsemble(BaseRegressor):
         return members.predict(X)
 
     def _predict(self, X: Any) -> Floats:
-        return np.asarray(
-            product(X, np.atleast_2d(self.coef_).T) + self.intercept_
-        )
+        return np.asarray(X @ np.atleast_2d(self.coef_).T + self.intercept_)
 
     @property
     def member_coefs_(self) -> Floats:

@@ -9,11 +9,11 @@ __all__ = ['solve_by_kernel']
 # %% ../../../nbs/5_internals/25_ridge_kernel.ipynb #f33cd843
 import numpy as np
 from scipy.linalg.blas import dsymm, dsymv, dsyr
-from scipy.linalg.lapack import dlantr, dpotrf, dpotri
+from scipy.linalg.lapack import dpotrf, dpotri
 
 from ...core.holdouts import Holdouts
 from ...core.inputs import Floats, Ints
-from .design import Design, kernel, product
+from .design import Design, kernel, norm, product
 from .moments import solve_each
 from .svd import no_fits
 
@@ -31,7 +31,7 @@ def _relabel(M: Floats, y: Floats, held: list[Ints]) -> Floats:
 # %% ../../../nbs/5_internals/25_ridge_kernel.ipynb #4f3288a7
 def _invert(B: Floats, u: Floats, alpha: float) -> tuple[Floats, Floats] | None:
     """M in the place of B, and v / v'u; None if they are inaccurate."""
-    size = dlantr("F", B, uplo="L")
+    size = norm(B)
     typical = max(B.trace() / len(B), alpha) or 1.0
     B = dsyr(typical / ((u * u).sum() or 1), u, lower=1, a=B, overwrite_a=1)
     np.einsum("ii->i", B)[:] += alpha
@@ -42,7 +42,7 @@ def _invert(B: Floats, u: Floats, alpha: float) -> tuple[Floats, Floats] | None:
     v = dsymv(1.0, N, u, lower=1)
     total = (v * u).sum() or 1  # with no intercept, u and v are zero
     M = dsyr(-1 / total, v, lower=1, a=N, overwrite_a=1)
-    return (M, v / total) if size * dlantr("F", M, uplo="L") < 1e8 else None
+    return (M, v / total) if size * norm(M) < 1e8 else None
 
 # %% ../../../nbs/5_internals/25_ridge_kernel.ipynb #bd9253a9
 def solve_by_kernel(
@@ -58,5 +58,7 @@ def solve_by_kernel(
             labels = _relabel(found[0], root * design.y, held)
             d = dsymm(1.0, found[0], labels.reshape(-1, n).T, lower=1)
             fit[..., 0] = np.einsum("kqn,n", labels, found[1])
-            fit[..., 1:] = product((root * d).T, design.X).reshape(-1, q, p)
+            fit[..., 1:] = product((root * d).T, design.inputs).reshape(
+                -1, q, p
+            )
     return fits

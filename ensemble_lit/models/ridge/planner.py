@@ -180,7 +180,7 @@ def _average_copies(design: Design, groups: Ints) -> tuple[Design, float]:
     """Each row as the mean of its copies, and the labels' variance about it."""
     share = 1 / np.bincount(groups)[groups]
     mean = csr_array((share, (groups, np.arange(len(groups)))))
-    X, y = ((mean @ part)[groups] for part in (design.X, design.y))
+    X, y = ((mean @ part)[groups] for part in (design.inputs, design.y))
     return make_design(X, y), float(np.mean((design.y - y) ** 2))
 
 # %% ../../../nbs/3_practice/17_planner.ipynb #8acc01df

@@ -105,8 +105,8 @@ def _from_axes(
 
     return Spectrum(
         squares,
-        lambda rows: product(design.X[rows], scaled) - offset,
-        lambda y: product(scaled.T, product(design.X.T, y)),
+        lambda rows: product(design.inputs[rows], scaled) - offset,
+        lambda y: product(scaled.T, product(design.inputs.T, y)),
     )
 
 # %% ../../../nbs/5_internals/21_spectrum.ipynb #8aefab92
@@ -129,7 +129,7 @@ def _from_kernel(design: Design, floor: float) -> Spectrum | None:
     inner = dsyr2(-1.0, u, v, lower=1, a=B, overwrite_a=1)
     squares, left, unclear = _eigen(design, inner, floor)
     if unclear.shape[1] > 1:  # centring accounts for one
-        rest = product(design.X.T, unclear - unclear.mean(0))
+        rest = product(design.inputs.T, unclear - unclear.mean(0))
         if np.square(rest).sum() > 1e-22 * squares.max(initial=0):
             return None
     return Spectrum(squares, left.__getitem__, lambda y: product(left.T, y))
