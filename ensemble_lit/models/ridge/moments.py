@@ -79,7 +79,7 @@ def solve_each(matrices: Iterable[Floats], sides: Iterable[Floats]) -> None:
     with thread_pool(1):  # small systems gain nothing from BLAS's threads
         for lower, side in zip(matrices, sides, strict=True):
             if side.size:
-                _, solved, failed = dposv(lower, side.T, lower=1)
+                _, solved, failed = dposv(lower, side.T, lower=1, overwrite_a=1)
                 side[:] = np.nan if failed else solved.T
 
 
