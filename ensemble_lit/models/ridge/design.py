@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg.blas import dsyrk, get_blas_funcs
+from scipy.linalg.blas import ddot, dsyrk, get_blas_funcs
 from sklearn.utils import assert_all_finite
 
 from ...core.inputs import Floats, Ints
@@ -94,15 +94,18 @@ class Design:
 
     def table(self, rows: Ints) -> Any:
         """Some rows of the table (1); sparse if X is."""
-        root, y = self.root[rows, None], self.y[rows]
-        parts = [np.full_like(root, self.intercept), self.take(rows), y]
+        root, y = self.root.take(rows)[..., None], self.y.take(rows, axis=0)
         if self.is_sparse:
+            parts = np.full_like(root, self.intercept), self.X[rows], y
             table = sparse.hstack(list(map(sparse.csr_array, parts)), "csr")
             table.data *= root.repeat(np.diff(table.indptr))
             return table
-        table = np.concatenate(parts, axis=-1, dtype=np.float64)
+        _, p, q = self.shape
+        table = np.empty((*rows.shape, 1 + p + q))
+        table[..., 0], table[..., -q:] = self.intercept, y
+        table[..., 1:-q] = self.take(rows)
         if self.x_origin.any():
-            table -= np.pad(self.x_origin, (1, y.shape[-1]))
+            table -= np.pad(self.x_origin, (1, q))
         return table if (root == 1).all() else np.multiply(table, root, table)
 
 # %% ../../../nbs/5_internals/20_design.ipynb #5c7bf514
@@ -140,8 +143,9 @@ def moments(design: Design, rows: Ints | None = None) -> Floats:
 
 
 def norm(matrix: Floats) -> float:
-    """The root of the sum of squares, without waking NumPy's threads."""
-    return float(np.sqrt(np.einsum("ij,ij", matrix, matrix)))
+    """The root of the sum of squares, on SciPy's threads."""
+    flat = matrix.ravel("K")
+    return float(np.sqrt(ddot(flat, flat))) if flat.size else 0.0
 
 
 def kernel(design: Design) -> Floats:

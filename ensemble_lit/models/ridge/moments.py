@@ -111,14 +111,26 @@ def predict_by_blocks(
     """Out-of-bag predictions, from (inputs, kinds, members, outputs)."""
     p, J, _, q = coefs.shape
     table = empty_table(holdouts, J, q)
-    by_member = coefs.transpose(2, 1, 3, 0).copy()
+    columns = table.reshape(
+        -1, len(table)
+    )  # room, in the stacks' order of rows
+    slopes, levels = (
+        coefs.transpose(2, 1, 3, 0).copy(),
+        intercepts.swapaxes(0, 1),
+    )
+    blocks, rows = zip(*stack_blocks(holdouts, p), strict=True)
+    homes = np.split(columns, np.cumsum([r.size for r in rows]), axis=1)
 
-    def predict(stack: tuple[Ints, Ints]) -> None:
-        own, rows = holdouts.members[stack[0]], stack[1]
-        values = by_member[own].reshape(len(own), -1, p) @ design.take(rows).mT
-        values += intercepts.swapaxes(0, 1)[own].reshape(len(own), -1, 1)
-        table[rows] = values.mT.reshape(*rows.shape, *table.shape[1:])
+    def predict(i: int) -> None:
+        own = holdouts.members[blocks[i]]
+        home = homes[i].reshape(len(columns), *rows[i].shape).swapaxes(0, 1)
+        np.matmul(
+            slopes[own].reshape(len(own), -1, p), design.take(rows[i]).mT, home
+        )
+        home += levels[own].reshape(len(own), -1, 1)
 
     with thread_pool() as pool:
-        pool.map(predict, stack_blocks(holdouts, p))
-    return table
+        pool.map(predict, range(len(rows)))
+    place = np.empty(len(table), np.intp)
+    place[np.concatenate(rows, axis=None)] = np.arange(len(table))
+    return columns.take(place, axis=1, mode="clip").T.reshape(table.shape)
