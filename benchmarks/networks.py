@@ -114,7 +114,7 @@ def compiled(X, y, n_members, recipe):
     return fit
 
 
-def rows(n_rows, n_features, n_members, n_units, n_epochs, activation):
+def row(n_rows, n_features, n_members, n_units, n_epochs, activation):
     data = make_friedman1(n_rows + 5000, n_features, noise=1, random_state=0)
     X, y = (scale(part).astype(np.float32) for part in data)
     recipe = {
@@ -138,21 +138,25 @@ def rows(n_rows, n_features, n_members, n_units, n_epochs, activation):
         predictors[name] = rivals[name]()
 
     seconds = race(*[partial(run, name) for name in rivals])
-    for name, spent in zip(rivals, seconds, strict=True):
-        error = np.mean((predictors[name](X[n_rows:]) - y[n_rows:]) ** 2)
-        yield name, spent, spent / seconds[0], float(error)
+    own, serial, *bagged, jax = seconds
+    ours_error, _, *others = (
+        np.mean((predictors[name](X[n_rows:]) - y[n_rows:]) ** 2)
+        for name in rivals
+    )
+    title = (
+        f"{n_members} of {n_units} {activation} units, "
+        f"{n_rows} × {n_features}, {n_epochs} epochs"
+    )
+    times = own, serial / own, min(bagged) / own, jax / own
+    return title, *times, float(ours_error / min(others))
 
 
 def main(shapes=SHAPES) -> None:
-    for shape in shapes:
-        for activation in "relu", "tanh":
-            n_rows, n_features, n_members, n_units, n_epochs = shape
-            title = (
-                f"{n_members} networks of {n_units} {activation} units, "
-                f"{n_rows} × {n_features}, {n_epochs} epochs"
-            )
-            header = [title, "fit (s)", "times ours", "test error"]
-            print_table(header, rows(*shape, activation))
+    rivals = ["ours, one thread", "bagged `MLPRegressor`", "JAX"]
+    print_table(
+        ["networks", "fit (s)", *rivals, "test error ÷ the better peer's"],
+        (row(*shape, g) for shape in shapes for g in ("relu", "tanh")),
+    )
 
 
 if __name__ == "__main__":

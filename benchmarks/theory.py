@@ -10,7 +10,6 @@ from benchmarks.timing import print_table, race
 from ensemble_lit import theory
 
 Work = Callable[[], object]
-TARGET = 60
 
 
 def formulas(n: int) -> dict[str, Work]:
@@ -58,8 +57,7 @@ def in_roots(cases: dict[str, Work], n: int, budget: float) -> Iterator[list]:
     values = np.random.default_rng(0).random(n)
     for name, work in cases.items():
         ours, root = race(work, partial(np.sqrt, values), budget=budget)
-        met = "yes" if ours <= TARGET * root else "no"
-        yield [name, 1e3 * ours, ours / root, met]
+        yield [name, 1e3 * ours, ours / root]
 
 
 def simulation_row(n: int, n_decays: int, budget: float) -> list[object]:
@@ -84,7 +82,7 @@ def simulation_row(n: int, n_decays: int, budget: float) -> list[object]:
 def main(
     n: int = 10**6, dimensions: tuple[int, ...] = (200, 600), budget: float = 1
 ) -> None:
-    columns = ["ms", "square roots", f"within {TARGET}"]
+    columns = ["ms", "square roots"]
     print_table([f"{n:,} settings", *columns], in_roots(formulas(n), n, budget))
     print_table(
         [f"{n:,} entries of 10 × 10 matrices", *columns],

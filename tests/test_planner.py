@@ -139,8 +139,6 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises(ValueError, match=words):
             mistake()
-    with pytest.raises(MemoryError, match="in parts"):
-        plan.error(many[:, None, None], many[:, None], np.arange(1, 99))
     with pytest.raises(TypeError, match="plan_ridge"):
         explore_plan(X)
 

@@ -116,22 +116,8 @@ def choose_queries(
 ) -> Ints:
     """Positions of the `n` rows of `X_pool` to label next, best first.
 
-    No pick is a copy of another, or of a row of `X_labeled`.
-
-    Parameters
-    ----------
-    predict_members
-        Takes rows of either table, and returns (rows, members, outputs).
-    weights
-        The members' weights.
-    X_pool, X_labeled
-        Inputs, in any form that `predict_members` takes.
-    strategy
-        "ambiguity" takes the most ambiguous rows (KV 15). "cover" spreads its
-        picks over the rows in doubt. It screens 50,000 rows (or 4n) and covers
-        a sample of 2000; picks after the 500th are drawn by ambiguity.
-    rng
-        Breaks ties, and samples large tables.
+    `predict_members` takes rows of either table, and returns (rows, members,
+    outputs). The other arguments are those of an estimator's `query`.
     """
     n = check_count(n, "n")
     if strategy not in ("cover", "ambiguity"):

@@ -8,7 +8,7 @@ __all__ = ['Summary', 'summarise']
 # %% ../../nbs/5_internals/03_summary.ipynb #3ce1d2df
 from dataclasses import dataclass, replace
 from math import ceil, hypot
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from .inputs import Floats, Ints
 from .intervals import Residuals, limit_groups
 from .kind_weights import weigh_kinds
 from .member_weights import weigh_members
+from .memory import chunks
 from ensemble_lit.core.out_of_bag import (
     N_FOLDS,
     Chunk,
@@ -83,20 +84,27 @@ class _Reading(NamedTuple):
     member_ambiguities: Floats
 
 
-def _read(oob: OutOfBag, folds: Ints, kind_weights: Floats) -> _Reading:
-    (n, _, J, q), K = oob.predictions.shape, oob.n_members
+def _read(
+    oob: OutOfBag, folds: Ints, kind_weights: Floats, each: Any
+) -> _Reading:
+    (n, m, J, q), K = oob.predictions.shape, oob.n_members
     known = oob.count > (K > 1)
     mean, variance, ambiguity = np.empty((n, q)), np.empty(n), np.empty(n)
-    errors, ambiguities = np.zeros((2, J, K))
-    for rows, chunk in oob.chunks():
+
+    def read(rows: slice) -> Floats:
+        chunk = oob.take(rows)
         omega = kind_weights.T.take(folds[rows], 1).T  # laid out like the chunk
         mean[rows], variance[rows], own = _read_rows(chunk, omega, K)
         ambiguity[rows] = (omega * own.sum(1)).sum(1)
         squares = _over_outputs(chunk.residuals**2)
         squares *= chunk.weight[:, None, None]
         own *= (chunk.weight * known[rows])[:, None, None]
-        errors += _member_sums(chunk.members, squares, K)
-        ambiguities += _member_sums(chunk.members, own, K)
+        return np.array(
+            [_member_sums(chunk.members, v, K) for v in (squares, own)]
+        )
+
+    sums = list(each(read, chunks(n, m * J * q, budget=2**17)))
+    errors, ambiguities = np.sum(sums, axis=0)
     return _Reading(
         mean,
         variance,
@@ -138,10 +146,13 @@ def _for_intervals(oob: OutOfBag, read: _Reading, weight: Floats) -> Residuals:
     )
 
 # %% ../../nbs/5_internals/03_summary.ipynb #585b9b6c
-def summarise(oob: OutOfBag, method: str, seed: int, copies: Ints) -> Summary:
+def summarise(
+    oob: OutOfBag, method: str, seed: int, copies: Ints, each: Any = map
+) -> Summary:
     """Choose weights by `method`, and estimate the error that they leave.
 
     `copies` gives rows the same number if they are copies of one another.
+    `each` is a `map`, which may use threads.
     """
     (n, _, J, _), K, weight = oob.predictions.shape, oob.n_members, oob.weight
     labels, folds = oob.labels, np.zeros(n, dtype=np.intp)
@@ -152,7 +163,7 @@ def summarise(oob: OutOfBag, method: str, seed: int, copies: Ints) -> Summary:
         learned, M = weigh_kinds(oob, folds)
         omega = learned if method == "auto" else omega
 
-    read, unlabeled = _read(oob, folds, omega), None
+    read, unlabeled = _read(oob, folds, omega, each), None
     ambiguities = read.member_ambiguities
     if oob.unlabeled is not None:
         unlabeled, on_unlabeled = _read_unlabeled(oob.unlabeled, omega[-1])

@@ -22,7 +22,6 @@ from ..core.decomposition import decompose
 from ..core.estimate import held_out_mean, standard_error
 from ..core.inputs import Bools, Floats, Ints, check_weights
 from ..core.member_weights import pair_pools, pair_sums, pool_sums
-from ..core.memory import chunks
 from ..core.out_of_bag import Chunk, Labels
 from ..models.base import BaseEnsemble
 
@@ -153,11 +152,8 @@ def _unit_diagonal(products: Floats, squares: Floats) -> Floats:
 
 
 def _table_correlation(table: Floats, labels: Labels) -> Floats:
-    products = np.zeros(2 * table.shape[1:2])
-    for rows in chunks(len(table), table[0].size, budget=2**20):
-        r = table[rows] - labels.targets[rows, None]
-        r *= labels.weight[rows, None, None] ** 0.5
-        products += np.tensordot(r, r, ([0, 2], [0, 2]))
+    r = (table - labels.targets[:, None]) * labels.weight[:, None, None] ** 0.5
+    products = np.tensordot(r, r, ([0, 2], [0, 2]))
     return _unit_diagonal(products, products.diagonal()[:, None])
 
 

@@ -41,6 +41,7 @@ from ensemble_lit.models.holdout_size import (
     search_holdout,
     usable_holdout,
 )
+from .threads import thread_pool
 from ensemble_lit.models.training_set import (
     TrainingSet,
     count_rows,
@@ -87,7 +88,10 @@ def fit_ensemble(
         table = labels.scale * model._predict_members(members, X_unlabeled)
         unlabeled = table.reshape(len(table), len(names), K, -1).swapaxes(1, 2)
     oob = OutOfBag(predictions, holdouts, labels, unlabeled)
-    summary = summarise(oob, model.weights, seed, data.copies.groups)
+    with thread_pool() as pool:
+        summary = summarise(
+            oob, model.weights, seed, data.copies.groups, pool.map
+        )
     return Fit(members, names, holdout, holdouts, summary, seed)
 
 # %% ../../nbs/5_internals/01_fit.ipynb #135b3771
@@ -391,7 +395,9 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             How many to pick.
         strategy
             "ambiguity" takes the rows on which members disagree most (KV 15).
-            "cover" spreads a batch over the regions where they disagree.
+            "cover" spreads a batch over the regions where they disagree. It
+            screens 50,000 rows (or 4n) and covers a sample of 2000; picks after
+            the 500th are drawn by ambiguity.
         """
         check_is_fitted(self)
         return choose_queries(

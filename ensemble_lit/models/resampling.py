@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.utils import _safe_indexing, indexable
 from sklearn.utils.parallel import Parallel, delayed
@@ -31,7 +31,6 @@ from ensemble_lit.core.inputs import (
     check_weights,
 )
 from ..core.losses import indicators
-from ..core.memory import chunks
 from .classifier import pad_classes
 from .members import seeded_clones
 
@@ -77,6 +76,15 @@ def _members(model: Any, X: Any) -> tuple[Floats, Floats]:
     """The predictions and weights of members that every fit has in common."""
     table = check_predictions(model.predict_members(X))
     weights = check_weights(getattr(model, "weights_", None), table.shape[1])
+    method = "predict_proba" if is_classifier(model) else "predict"
+    own = np.reshape(getattr(model, method)(_safe_indexing(X, [0])), -1)
+    mean, slack = weights @ table[0], 1e-4 * abs(table[0]).max()
+    if own.shape != mean.shape or abs(own - mean).max() > slack:
+        raise ValueError(
+            f"{type(model).__name__}.{method} is not the mean of its "
+            "predict_members, weighted by weights_, so its error does not "
+            "split into bias, variance and diversity."
+        )
     if not getattr(model, "_chooses_kinds", False):
         return table, weights
     grid = weights.reshape(-1, model.n_members)
@@ -85,30 +93,7 @@ def _members(model: Any, X: Any) -> tuple[Floats, Floats]:
     by_kind = table.reshape(len(table), *grid.shape, -1)
     return np.einsum("njkq,jk->nkq", by_kind, shares / shares.sum(0)), merged
 
-
-def _weights(model: Any, X: Any) -> Floats:
-    """The members' weights, once they are seen to give the model's output."""
-    table, weights = _members(model, X)
-    method = "predict_proba" if is_classifier(model) else "predict"
-    own = np.reshape(getattr(model, method)(X), (len(table), -1))
-    mean, slack = weights @ table, 1e-4 * abs(table).max()
-    if own.shape != mean.shape or abs(own - mean).max() > slack:
-        raise ValueError(
-            f"{type(model).__name__}.{method} is not the mean of its "
-            "predict_members, weighted by weights_, so its error does not "
-            "split into bias, variance and diversity."
-        )
-    return weights
-
 # %% ../../nbs/3_practice/15_bias_variance.ipynb #933d6f68
-def _table(model: Any, X: Any, classes: NDArray[Any] | None) -> Floats:
-    """The members' predictions; zero for classes that the model never saw."""
-    table = _members(model, X)[0]
-    if classes is None:
-        return table
-    return pad_classes(table, model.classes_, classes)
-
-
 def _encode(ensemble: Any, y: Any, y_test: Any) -> tuple[Floats, Floats, Any]:
     """Training labels as numbers, test targets, and a classifier's classes."""
     if not is_classifier(ensemble):
@@ -129,19 +114,23 @@ def _score_pair(
     models: list[Any], X_test: Any, targets: Floats, classes: Any
 ) -> Floats:
     """For each member, what one cut adds to the sums behind (2) and (3)."""
-    weights = [_weights(model, _safe_indexing(X_test, [0])) for model in models]
-    n_members, both = len(weights[0]), weights[0] * weights[1]
-    errors, spreads, gaps = np.zeros((3, n_members))
-    for rows in chunks(len(targets), n_members * targets.shape[1], 2**20):
-        X, y = _safe_indexing(X_test, rows), targets[rows]
-        share = len(y) / len(targets)
-        tables = [_table(model, X, classes) for model in models]
-        for table, omega in zip(tables, weights, strict=True):
-            parts = decompose(table, y, weights=omega)
-            errors += share * omega * parts.member_errors / 2
-            spreads += share * omega * parts.member_ambiguities / 2
-        gaps += share * both * ((tables[0] - tables[1]) ** 2).mean((0, 2)) / 2
-    return np.array([np.mean(weights, 0), both, errors, spreads, gaps])
+    tables, terms = [], []
+    for model in models:
+        table, omega = _members(model, X_test)
+        if classes is not None:
+            table = pad_classes(table, model.classes_, classes)
+        parts = decompose(table, targets, weights=omega)
+        tables.append(table)
+        terms.append(
+            [
+                omega,
+                omega * parts.member_errors,
+                omega * parts.member_ambiguities,
+            ]
+        )
+    both = terms[0][0] * terms[1][0]
+    gaps = both * ((tables[0] - tables[1]) ** 2).mean((0, 2)) / 2
+    return np.vstack([np.mean(terms, axis=0), both, gaps])
 
 # %% ../../nbs/3_practice/15_bias_variance.ipynb #5b48002d
 def bias_variance(
@@ -210,7 +199,7 @@ def bias_variance(
     sums = Parallel(n_jobs)(
         delayed(repeat)(np.random.default_rng(seed)) for seed in streams
     )
-    weights, both, errors, spreads, gaps = np.mean(sums, axis=0)
+    weights, errors, spreads, both, gaps = np.mean(sums, axis=0)
     # A member that no two halves both used shows no variance.
     variances = weights * gaps / np.where(both > 0, both, 1)
     scale = 1 if classes is None else len(classes)

@@ -8,7 +8,6 @@ __all__ = ['RidgePlan', 'plan_design', 'plan_ridge']
 
 # %% ../../../nbs/3_practice/17_planner.ipynb #179591e8
 from dataclasses import dataclass, field
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from sklearn.utils import check_array
 
 from ...core.copies import find_copies
 from ...core.inputs import Floats, Ints, check_aligned, check_targets
-from ...core.memory import chunks, require_memory
+from ...core.memory import chunks
 from ensemble_lit.models.ridge.design import (
     Design,
     make_design,
@@ -138,12 +137,7 @@ class RidgePlan:
         n, size = self.n_samples, check_parameter(n_members, "n_members")
         decay = check_parameter(alpha, "alpha")
         c = check_parameter(holdout, "holdout")
-        shape = common_shape(
-            alpha=decay.shape, holdout=c.shape, n_members=size.shape
-        )
-        if prod(shape) > 2**20:
-            need, what = 160 * prod(shape), f"A forecast of shape {shape}"
-            require_memory(need, what, "Take it in parts.")
+        common_shape(alpha=decay.shape, holdout=c.shape, n_members=size.shape)
         decay, c = np.broadcast_arrays(decay, c)
         if (c > self.max_holdout).any():
             raise ValueError(
