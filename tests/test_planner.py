@@ -126,7 +126,7 @@ def test_a_tall_plan_needs_little_memory():
 
 def test_mistakes_are_named():
     X, y = problem(20, 3)
-    plan, many = plan_ridge(X, y), np.full(10**5, 0.5)
+    plan = plan_ridge(X, y)
     for mistake, words in [
         (lambda: plan_ridge(X, y[1:]), "20 rows, but y has 19"),
         (lambda: plan_ridge(X[:2], y[:2]), "3 or more"),

@@ -1,4 +1,4 @@
-"""`RidgeEnsemble` on tables large enough for blocks, threads and memory to matter."""
+"""`RidgeEnsemble` on tables large enough for threads and memory to matter."""
 
 import pickle
 
