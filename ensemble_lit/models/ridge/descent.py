@@ -8,7 +8,6 @@ __all__ = ['solve_by_descent']
 # %% ../../../nbs/5_internals/26_ridge_descent.ipynb #08b76f49
 from collections.abc import Callable
 from functools import partial, reduce
-from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.sparse import csr_array
 
 from ...core.holdouts import Holdouts
-from ...core.inputs import Bools, Floats
+from ...core.inputs import Floats
 from ...core.memory import chunks
 from .design import Design, norm
 from .moments import stack_blocks
@@ -35,16 +34,17 @@ def _conjugate_gradients(
     max_steps: int,
     preconditioner: Floats | float = 1.0,
     alpha: float = 0.0,
-) -> tuple[Floats, Bools]:
-    """Solve `apply(beta) = residual` by columns, and say which are done."""
+) -> tuple[Floats, bool, float]:
+    """Solve `apply(beta) = residual`; whether it did, and its longest step."""
     beta, direction = np.zeros_like(residual), preconditioner * residual
     first = gap = _dots(residual, direction)
-    done = first == 0
+    done, longest = first == 0, 0.0
     for _ in range(max_steps):
         if done.all() or not np.isfinite(gap).all():
             break
         image = apply(direction)
         step = gap * ~done / np.where(done, 1, _dots(direction, image))
+        longest = max(longest, step.max())
         beta += step * direction
         residual -= step * image
         scaled, old = preconditioner * residual, gap
@@ -53,7 +53,7 @@ def _conjugate_gradients(
         direction += scaled
         bound = (1e-10 * alpha) ** 2 * _dots(beta, beta)
         done |= (_dots(residual, residual) < bound) | (gap < fall**2 * first)
-    return beta, done
+    return beta, bool(done.all()), longest
 
 # %% ../../../nbs/5_internals/26_ridge_descent.ipynb #9ca12371
 def _left_side(
@@ -78,10 +78,10 @@ def _solve_sparse(
         apply = partial(_left_side, X, W, x_means := X.T @ shares, alpha)
         for j, y_means in enumerate(design.y.T @ shares):
             side = X.T @ (W * (design.y[:, [j]] - y_means))
-            beta, done = _conjugate_gradients(
+            beta, done, _ = _conjugate_gradients(
                 apply, side, 1e-14, steps, scale, alpha
             )
-            if not done.all():
+            if not done:
                 return
             fit[members, j] = np.c_[y_means - _dots(x_means, beta), beta.T]
 
@@ -90,50 +90,43 @@ class _Products:
     """The products in (2), for a row of `theta` for each member."""
 
     def __init__(self, design: Design, holdouts: Holdouts, pool: Pool) -> None:
-        n, p, q = design.shape
+        (n, p, q), K = design.shape, holdouts.patterns.shape[1]
         blocks, rows = zip(*stack_blocks(holdouts, 1 + p + q), strict=True)
-        self.pool, self.members = pool, [holdouts.members[b] for b in blocks]
-        self.table = np.empty(
-            (n, 1 + p + q)
-        )  # its rows are in the stacks' order
-        parts = np.split(self.table, np.cumsum([r.size for r in rows])[:-1])
+        self.pool, self.n_members = pool, K
+        self.table = np.empty((n, 1 + p + q))  # in the stacks' order
+        parts = np.split(self.table, np.cumsum([r.size for r in rows]))
 
-        def fill(i: int) -> dict[str, Any]:
+        def stack(i: int) -> tuple[Any, ...]:
             Z = parts[i].reshape(*rows[i].shape, -1)
-            Z[:] = design.table(rows[i])
-            return {"d": Z, "f": Z.astype("f")}
+            Z[:], members = design.table(rows[i]), holdouts.members[blocks[i]]
+            add_up = csr_array(members.ravel() == np.c_[:K])
+            return {"d": Z, "f": Z.astype("f")}, members, add_up
 
-        self.stacks = pool.map(fill, range(len(rows)))
-        self.ends = np.cumsum([own.size for own in self.members])
-        owners = np.concatenate(self.members, axis=None)
-        self.add_up = csr_array(owners == np.c_[: holdouts.patterns.shape[1]])
+        self.stacks = pool.map(stack, range(len(rows)))
 
     def held_out(self, theta: Floats) -> Floats:
         """H_k θ_k, in the precision of `theta`."""
-        shares = np.empty((self.ends[-1], theta.shape[1]), theta.dtype)
+        theta, step = np.ascontiguousarray(theta), self.pool.n_threads
 
-        def multiply(i: int) -> None:
-            Z, own = (
-                self.stacks[i][theta.dtype.char],
-                theta.take(self.members[i], 0),
-            )
-            home = shares[self.ends[i] - self.members[i].size : self.ends[i]]
-            np.matmul((Z @ own.mT).mT, Z, out=home.reshape(own.shape))
+        def multiply(first: int) -> Floats:
+            total = np.zeros_like(theta)
+            for tables, members, add_up in self.stacks[first::step]:
+                Z = tables[theta.dtype.char]
+                shares = (Z @ theta.take(members, axis=0).mT).mT @ Z
+                total += add_up @ shares.reshape(-1, theta.shape[1])
+            return total
 
-        self.pool.map(multiply, range(len(self.stacks)))
-        return np.asarray(self.add_up @ shares)
+        return reduce(np.add, self.pool.map(multiply, range(step)))
 
-    def triangular(
-        self, theta: Floats, matrix: Floats, *, lower: bool
-    ) -> Floats:
-        """`theta @ matrix`, a few columns at a time, skipping its zeros."""
+    def triangular(self, theta: Floats, R: Floats, *, lower: bool) -> Floats:
+        """`theta @ R`, a few columns at a time, skipping R's zeros."""
         result = np.empty_like(theta)
 
         def multiply(c: slice) -> None:
             used = slice(c.start, None) if lower else slice(c.stop)
-            np.matmul(theta[:, used], matrix[used, c], out=result[:, c])
+            np.matmul(theta[:, used], R[used, c], out=result[:, c])
 
-        self.pool.map(multiply, chunks(len(matrix), 1, budget=256))
+        self.pool.map(multiply, chunks(len(R), 1, budget=256))
         return result
 
 # %% ../../../nbs/5_internals/26_ridge_descent.ipynb #ea5141f9
@@ -143,12 +136,9 @@ def _refine(
     """Every member's θ for one target, or NaN. `root` is L⁻¹."""
     times, single = products.triangular, root.astype("f")
     whole = root @ matrix[target]
-    theta = np.tile(whole @ root, (products.add_up.shape[0], 1))
-    theta[:, target], before, wanted = (
-        -1,
-        0.0,
-        1e-9 * np.linalg.norm(whole) + 1e-99,
-    )
+    theta = np.tile(0.9 * whole @ root, (products.n_members, 1))
+    theta[:, target], before = -1, 0.0
+    allowed = 4e-10 * np.linalg.norm(whole[1:]) + 1e-99  # [0] is only the mean
 
     def apply(gamma: Floats) -> Any:  # (2)
         held = products.held_out(times(gamma.T, single, lower=True))
@@ -158,11 +148,14 @@ def _refine(
         gradient = products.held_out(theta) - theta @ matrix
         residual = times(gradient, root.T, lower=False).T
         size = norm(residual) / len(theta) ** 0.5 or 1e-100
-        fall, scaled = max(wanted / size, 1e-5), (residual / size).astype("f")
-        step, done = _conjugate_gradients(apply, scaled, fall, 50)
+        fall = min(max(allowed / size, 1e-5), 0.1)
+        scaled = (residual / size).astype("f")
+        step, done, longest = _conjugate_gradients(apply, scaled, fall, 50)
         theta += times(size * step.T.astype("d"), root, lower=True)
-        # Rounding limits each round to about the gain of the one before.
-        if done.all() and size * max(1e-5, size / max(before, size)) <= wanted:
+        if not done or longest > 10:
+            break
+        # Rounding limits each round to about the fall of the one before.
+        if size * max(1e-5, size / max(before, size)) <= allowed:
             return theta
         before = size
     return np.full_like(theta, np.nan)
@@ -174,13 +167,11 @@ def _solve_dense(
     """Fill in the members, for each penalty that is large enough."""
     (_, p, q), products = design.shape, _Products(design, holdouts, pool)
     parts = np.array_split(products.table, pool.n_threads)
-    matrix = reduce(iadd, pool.map(lambda Z: Z.T @ Z, parts))
+    matrix = reduce(np.add, pool.map(lambda Z: Z.T @ Z, parts))
     squares = matrix.diagonal().copy()
     for a in np.flatnonzero(norm(matrix[1:-q, 1:-q]) < 1e7 * alphas):
         # The targets are not unknowns. Their "penalty" only keeps L regular.
-        extra = np.r_[
-            1.0 - design.intercept, np.full(p, alphas[a]), 1 + squares[-q:]
-        ]
+        extra = np.r_[1 - design.intercept, [alphas[a]] * p, 1 + squares[-q:]]
         np.fill_diagonal(matrix, squares + extra)
         root = dtrtri(dpotrf(matrix.T, lower=1)[0], lower=1, overwrite_c=1)[0]
         root[-q:] = 0

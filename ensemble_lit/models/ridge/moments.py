@@ -22,17 +22,15 @@ from ..threads import thread_pool
 # %% ../../../nbs/5_internals/24_ridge_moments.ipynb #6f88734d
 def stack_blocks(holdouts: Holdouts, width: int) -> Iterator[tuple[Ints, Ints]]:
     """A few blocks of one size at a time, and their rows: (blocks, size)."""
-    sizes = np.bincount(holdouts.block, minlength=len(holdouts.patterns))
+    sizes = np.bincount(holdouts.block)
     # Sorting small integers is a radix sort.
     small = holdouts.block.astype(np.min_scalar_type(len(sizes)))
     order, starts = small.argsort(kind="stable"), sizes.cumsum() - sizes
     for size in np.unique(sizes):
         blocks = np.flatnonzero(sizes == size)
         for part in chunks(len(blocks), size * width, budget=2**17):
-            yield (
-                blocks[part],
-                order[starts[blocks[part], None] + np.arange(size)],
-            )
+            places = starts[blocks[part], None] + np.arange(size)
+            yield blocks[part], order[places]
 
 
 def _by_blocks(design: Design, holdouts: Holdouts) -> Floats:
@@ -57,7 +55,7 @@ def blocks_fit(design: Design, holdouts: Holdouts) -> bool:
     """Whether there is room to add up blocks."""
     n, p, q = design.shape
     needed = sum(holdouts.patterns.shape) * (1 + p + q) ** 2
-    return not design.is_sparse and needed <= max(2 * n * p, 2**22)
+    return not design.is_sparse and needed <= max(1.5 * n * p, 2**20)
 
 
 def _member_moments(
@@ -111,23 +109,17 @@ def predict_by_blocks(
     """Out-of-bag predictions, from (inputs, kinds, members, outputs)."""
     p, J, _, q = coefs.shape
     table = empty_table(holdouts, J, q)
-    columns = table.reshape(
-        -1, len(table)
-    )  # room, in the stacks' order of rows
-    slopes, levels = (
-        coefs.transpose(2, 1, 3, 0).copy(),
-        intercepts.swapaxes(0, 1),
-    )
+    columns = table.reshape(-1, len(table))  # room, in the stacks' order
+    slopes = coefs.transpose(2, 1, 3, 0).copy()
     blocks, rows = zip(*stack_blocks(holdouts, p), strict=True)
     homes = np.split(columns, np.cumsum([r.size for r in rows]), axis=1)
 
     def predict(i: int) -> None:
         own = holdouts.members[blocks[i]]
         home = homes[i].reshape(len(columns), *rows[i].shape).swapaxes(0, 1)
-        np.matmul(
-            slopes[own].reshape(len(own), -1, p), design.take(rows[i]).mT, home
-        )
-        home += levels[own].reshape(len(own), -1, 1)
+        X = design.take(rows[i])
+        np.matmul(slopes[own].reshape(len(own), -1, p), X.mT, home)
+        home += intercepts.swapaxes(0, 1)[own].reshape(len(own), -1, 1)
 
     with thread_pool() as pool:
         pool.map(predict, range(len(rows)))

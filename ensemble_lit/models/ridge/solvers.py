@@ -38,20 +38,18 @@ def _shortcuts(
     K, c = holdouts.patterns.shape[1], float(holdouts.patterns.mean())
     reads = 1 if blocks_fit(design, holdouts) else 1 + c * K
     fill = (design.X.size / n / p) ** 2  # 1, unless X is sparse
+    largest = 8000 if design.is_sparse else np.inf  # side of a dense matrix
     costs: dict[Solver, float] = {}
-    if p < 1.5 * n and not (design.is_sparse and p > 8000):
-        costs[solve_by_moments] = (
-            fill * reads * n * p**2 + n_alphas * K * p**3 / 3
-        )
-    if n < 3 * p and not (design.is_sparse and n > 8000):
+    if p < min(1.5 * n, largest):
+        each = K * p**3 / 3
+        costs[solve_by_moments] = fill * reads * n * p**2 + n_alphas * each
+    if n < min(3 * p, largest):
         each = n**3 + K * (c * n) ** 3 / 3
         costs[solve_by_kernel] = fill * n**2 * p + n_alphas * each
+    rate = np.sqrt(c * p / ((1 - c) * n))
     if design.is_sparse:
         costs[solve_by_descent] = 0 if min(n, p) > 2000 else np.inf
-    elif (
-        0 < (rate := np.sqrt(c * p / ((1 - c) * n))) < 0.7
-        and (1 - c) * n > 1.5 * p
-    ):
+    elif 0 < rate < 0.7 and (1 - c) * n > 1.5 * p:
         steps = 3 + np.log(1e-9) / np.log(rate)
         each = 2 * p**3 / 3 + steps * K * q * p * (4 * c * n + 2 * p)
         costs[solve_by_descent] = n * p**2 + n_alphas * each
@@ -64,13 +62,9 @@ def solve_by_rotation(
     """`solve_by_moments` along the principal axes of all the rows."""
     n, p, _ = design.shape
     V = principal_axes(triangulate(design, np.arange(n))[0][:, :p])[2]
-    fits = solve_by_moments(
-        replace(
-            design, X=product(design.inputs, V), x_origin=np.zeros(V.shape[1])
-        ),
-        holdouts,
-        alphas,
-    )
+    X, origin = product(design.inputs, V), np.zeros(V.shape[1])
+    rotated = replace(design, X=X, x_origin=origin)
+    fits = solve_by_moments(rotated, holdouts, alphas)
     return np.concatenate([fits[..., :1], fits[..., 1:] @ V.T], axis=-1)
 
 # %% ../../../nbs/5_internals/27_ridge_solvers.ipynb #6604e772
@@ -91,46 +85,43 @@ def solve_by_own_kernel(
     return fits
 
 # %% ../../../nbs/5_internals/27_ridge_solvers.ipynb #0e9a9bac
+def _route(design: Design, holdouts: Holdouts, n_alphas: int) -> list[Solver]:
+    """The solvers to try, in order."""
+    first, *others = _shortcuts(design, holdouts, n_alphas)
+    if not can_triangulate(design):
+        return [first, *others]
+    n, p, _ = design.shape
+    if n * (1 - holdouts.patterns.mean()) <= p:
+        return [first, solve_by_own_kernel, solve_by_rotation, solve_by_svd]
+    plain = [solve_by_moments] if solve_by_moments in others else []
+    return [first, *plain, solve_by_rotation, solve_by_svd]
+
+
 def fit_members(
     design: Design, holdouts: Holdouts, alphas: Floats
 ) -> tuple[Floats, list[str]]:
     """Every penalty's members, and the names of the solvers that gave them."""
-    (n, p, q), K = design.shape, holdouts.patterns.shape[1]
+    (_, p, q), K = design.shape, holdouts.patterns.shape[1]
     require_memory(
         16.0 * len(alphas) * K * q * p,
         f"Fitting {len(alphas) * K:,} ridge members to {p:,} columns",
         "Lower n_members, pass a single alpha, or use fewer columns.",
     )
-    route = _shortcuts(design, holdouts, len(alphas))
-    if can_triangulate(design):
-        retry = (
-            [solve_by_moments]
-            if n > p and solve_by_moments in route[1:]
-            else []
-        )
-        if n * (1 - holdouts.patterns.mean()) <= p:
-            retry.append(solve_by_own_kernel)
-        route[1:] = *retry, solve_by_rotation, solve_by_svd
+    route = _route(design, holdouts, len(alphas))
     used: list[str] = []
     missing: Any = np.ones((len(alphas), K), dtype=bool)
     for solver in route:
         a, k = missing.any(1), missing.any(0)
-        rest = (
-            holdouts
-            if k.all()
-            else replace(holdouts, patterns=holdouts.patterns[:, k])
-        )
-        # A NaN, from overflow or from X, spreads to every fit.
-        with np.errstate(all="ignore"):
+        rest = Holdouts(holdouts.patterns[:, k], holdouts.block)
+        with np.errstate(all="ignore"):  # an overflow leaves fits missing
             more = solver(design, rest, alphas[a])
-        if solver is route[0]:
+        if missing.all():
             fits = more
         else:
             fits[missing] = more[missing[a][:, k]]
         before, missing = missing, ~np.isfinite(fits).all((2, 3))
-        used += [solver.__name__.removeprefix("solve_by_")] * bool(
-            (before != missing).any()
-        )
+        if (before != missing).any():
+            used.append(solver.__name__.removeprefix("solve_by_"))
         if not missing.any():
             return fits, used
         assert_all_finite(design.X, input_name="X")
