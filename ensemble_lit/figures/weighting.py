@@ -33,14 +33,16 @@ def _trial(n_members: int, rng: np.random.Generator, N: int = 60) -> Floats:
     seen = X.T * ~held.T[:, None]
     students = np.linalg.solve(seen @ X + decay * np.eye(N), seen @ y[:, None])
     table = students[:, :, 0].T
-    tests = np.square(X @ table - y[:, None]).mean(0, where=held)
+    test_errors = np.square(X @ table - y[:, None]).mean(0, where=held)
     gaps = []
     for weights in (
         np.full(n_members, 1 / n_members),
-        optimal_weights(tests, table),
+        optimal_weights(test_errors, table),
     ):
         true = decompose(table, teacher, weights=weights)
-        gaps.append(weights @ tests - true.ambiguity - (true.error + noise))
+        gaps.append(
+            weights @ test_errors - true.ambiguity - (true.error + noise)
+        )
     return np.array(gaps)
 
 

@@ -28,7 +28,7 @@ def _error_matrix(
     x = overlaps * qq
     matrix = term((rho[row] * rho[column] + noise[row] * x) / slack)
     matrix = 0.5 * (matrix + matrix.mT)
-    np.einsum("...kk->...k", matrix)[...] += term(temperature / u)
+    np.einsum("...kk->...k", matrix)[...] += term(temperature / u)  # diagonal
     return matrix
 
 # %% ../../nbs/2_theory/02_ensemble.ipynb #f047dba7

@@ -67,13 +67,14 @@ def solve_ensemble(
     unshared = load * unshared_fraction(holdout, n_members, balanced)
     shared = term(seen - unshared) if balanced else seen * (1 - holdout)
     rho, u, q = student = solve_student(seen, decay)
-    apart, own = q * q * unshared, slack(student)
-    joint = own + apart  # 1 - x between two students; `own` is 1 - x for one.
-    common = term((rho * rho + noise_variance * shared * q * q) / joint)
-    D = term((rho * rho + noise_variance) * (apart / joint) / own)
+    x_gap = q * q * unshared  # x_kk - x_kl
+    own_slack = slack(student)  # 1 - x_kk
+    pair_slack = own_slack + x_gap  # 1 - x_kl
+    eps_inf = term((rho * rho + noise_variance * shared * q * q) / pair_slack)
+    D = term((rho * rho + noise_variance) * (x_gap / pair_slack) / own_slack)
     D += term(temperature / u)
     share = 1 / n_members
-    return [common + term(D * share), common + D, term(D * (1 - share))]
+    return [eps_inf + term(D * share), eps_inf + D, term(D * (1 - share))]
 
 # %% ../../nbs/2_theory/03_equal_students.ipynb #ba4ca44a
 def ensemble_error(

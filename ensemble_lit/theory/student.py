@@ -62,8 +62,8 @@ def _error(
     """SK 7 in the form (6)."""
     rho, u, q = student = solve_student(load, decay)
     x = load * q * q
-    cold = (rho * rho + noise_variance * x) / slack(student)
-    return [term(cold) + term(temperature / u)]
+    at_minimum = (rho * rho + noise_variance * x) / slack(student)
+    return [term(at_minimum) + term(temperature / u)]
 
 # %% ../../nbs/2_theory/01_student.ipynb #558092d9
 def student_error(

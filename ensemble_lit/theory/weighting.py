@@ -66,8 +66,9 @@ def decompose_matrix(
             "error_matrix has members with infinite error. Leave them out, or "
             "give them some decay."
         )
-    beyond = own[..., None] - matrix
-    distances = np.einsum("...kl,...l->...k", beyond + beyond.mT, omega)
+    excess = own[..., None] - matrix
+    s = excess + excess.mT  # ε_kk + ε_ll - 2 ε_kl
+    distances = np.einsum("...kl,...l->...k", s, omega)
     common = np.einsum("...kl,...l->...k", matrix, omega)
     ambiguity = term(0.5 * np.vecdot(omega, distances))
     return Decomposition(
