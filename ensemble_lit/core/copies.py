@@ -43,9 +43,7 @@ def chance_sizes(variables: list[Variable], size: Ints) -> Floats:
         given = (
             (others(joint(own.levels, k.levels)) + alone * average)
             / (others(k.levels) + average)
-            for k in variables[:j][
-                -8:
-            ]  # the eight before it, if pairs can recur
+            for k in variables[:j][-8:]
             if own.n_possible * k.n_possible < 100 * len(size) + 10**4
         )
         chance *= max([alone, *given], key=lambda p: np.log(p).sum())

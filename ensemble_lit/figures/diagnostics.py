@@ -89,8 +89,8 @@ def plot_correlation(
 
 # %% ../../nbs/3_practice/13_diagnostics.ipynb #7749630b
 def _subset_errors(error: float, ambiguity: float, size: int) -> Floats:
-    k = np.arange(1.0, size + 1)
-    return error + ambiguity * (size - k) / (k * max(size - 1, 1))
+    chosen = np.arange(1.0, size + 1)  # K', where size is K
+    return error + ambiguity * (size - chosen) / (chosen * max(size - 1, 1))
 
 # %% ../../nbs/3_practice/13_diagnostics.ipynb #2f4830d3
 @style()
