@@ -86,7 +86,7 @@ def sk_figure_1(overlay: Overlay | None = None) -> Explorer:
     Parameters
     ----------
     overlay
-        `Overlay()` adds simulated points, which take seconds for each move.
+        `Overlay()` adds simulated points, which each move computes anew.
     """
     decays = [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0]
     sliders = [

@@ -73,7 +73,7 @@ def sk_figure_2(overlay: Overlay | None = None) -> Explorer:
     Parameters
     ----------
     overlay
-        `Overlay()` adds simulated points, which take seconds for each move.
+        `Overlay()` adds simulated points, which each move computes anew.
     """
     sizes = [3, 4, 5, 7, 15, 20, 30, 50, 100, np.inf]
     decays = [0.02, 0.03, 0.07, 0.1, 0.15, 0.2, 0.3]

@@ -114,7 +114,7 @@ def sk_figure_3(overlay: Overlay | None = None) -> Explorer:
     Parameters
     ----------
     overlay
-        `Overlay()` adds simulated points, which take a second for each move.
+        `Overlay()` adds simulated points, which each move computes anew.
     """
     stops: list[tuple[str, str, Any]] = [
         ("temperature", "T, right", [0.01, 0.02, 0.05, 0.2, 0.5]),

@@ -44,6 +44,23 @@ def _check_shares(weights: ArrayLike | None, matrix: Floats) -> Floats:
     common_shape(error_matrix=matrix.shape[:-1], weights=shares.shape)
     return np.asarray(shares / shares.sum(axis=-1, keepdims=True))
 
+# %% ../../nbs/2_theory/08_best_weights.ipynb #5c2e8ac8
+def _decompose(matrix: Floats, omega: Floats) -> Decomposition[Floats]:
+    """What `decompose_matrix` computes, once it has checked its arguments."""
+    own = np.linalg.diagonal(matrix)
+    excess = own[..., None] - matrix
+    s = excess + excess.mT  # ε_kk + ε_ll - 2 ε_kl
+    distances = np.einsum("...kl,...l->...k", s, omega)
+    common = np.einsum("...kl,...l->...k", matrix, omega)
+    ambiguity = term(0.5 * np.vecdot(omega, distances))
+    return Decomposition(
+        np.vecdot(omega, common),
+        np.vecdot(omega, own),
+        ambiguity,
+        np.broadcast_to(own, common.shape).copy(),
+        term(distances - ambiguity[..., None]),
+    )
+
 # %% ../../nbs/2_theory/08_best_weights.ipynb #931420fe
 def decompose_matrix(
     error_matrix: ArrayLike, *, weights: ArrayLike | None = None
@@ -60,24 +77,12 @@ def decompose_matrix(
     """
     matrix = _check_matrix(error_matrix)
     omega = _check_shares(weights, matrix)
-    own = np.linalg.diagonal(matrix)
-    if np.isinf(own).any():
+    if np.isinf(np.linalg.diagonal(matrix)).any():
         raise ValueError(
             "error_matrix has members with infinite error. Leave them out, or "
             "give them some decay."
         )
-    excess = own[..., None] - matrix
-    s = excess + excess.mT  # ε_kk + ε_ll - 2 ε_kl
-    distances = np.einsum("...kl,...l->...k", s, omega)
-    common = np.einsum("...kl,...l->...k", matrix, omega)
-    ambiguity = term(0.5 * np.vecdot(omega, distances))
-    return Decomposition(
-        np.vecdot(omega, common),
-        np.vecdot(omega, own),
-        ambiguity,
-        np.broadcast_to(own, common.shape).copy(),
-        term(distances - ambiguity[..., None]),
-    )
+    return _decompose(matrix, omega)
 
 # %% ../../nbs/2_theory/08_best_weights.ipynb #b68b1c3e
 def best_weights(error_matrix: ArrayLike) -> Floats:

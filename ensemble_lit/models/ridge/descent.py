@@ -118,12 +118,13 @@ class _Products:
 
         return reduce(np.add, self.pool.map(multiply, range(step)))
 
-    def triangular(self, theta: Floats, R: Floats, *, lower: bool) -> Floats:
-        """`theta @ R`, a few columns at a time, skipping R's zeros."""
+    def times(self, theta: Floats, R: Floats, zeros: str = "") -> Floats:
+        """`theta @ R`, skipping any `zeros` "above" or "below" R's diagonal."""
         result = np.empty_like(theta)
 
         def multiply(c: slice) -> None:
-            used = slice(c.start, None) if lower else slice(c.stop)
+            start = c.start if zeros == "above" else 0
+            used = slice(start, c.stop if zeros == "below" else None)
             np.matmul(theta[:, used], R[used, c], out=result[:, c])
 
         self.pool.map(multiply, chunks(len(R), 1, budget=256))
@@ -134,24 +135,24 @@ def _refine(
     products: _Products, matrix: Floats, root: Floats, target: int
 ) -> Floats:
     """Every member's θ for one target, or NaN. `root` is L⁻¹."""
-    times, single = products.triangular, root.astype("f")
+    times, single = products.times, root.astype("f")
     whole = root @ matrix[target]
     theta = np.tile(0.9 * whole @ root, (products.n_members, 1))
     theta[:, target], before = -1, 0.0
     allowed = 4e-10 * np.linalg.norm(whole[1:]) + 1e-99  # [0] is only the mean
 
     def apply(gamma: Floats) -> Any:  # (2)
-        held = products.held_out(times(gamma.T, single, lower=True))
-        return gamma - times(held, single.T, lower=False).T
+        held = products.held_out(times(gamma.T, single, "above"))
+        return gamma - times(held, single.T, "below").T
 
     for _ in range(7):
-        gradient = products.held_out(theta) - theta @ matrix
-        residual = times(gradient, root.T, lower=False).T
+        gradient = products.held_out(theta) - times(theta, matrix)
+        residual = times(gradient, root.T, "below").T
         size = norm(residual) / len(theta) ** 0.5 or 1e-100
         fall = min(max(allowed / size, 1e-5), 0.1)
         scaled = (residual / size).astype("f")
         step, done, longest = _conjugate_gradients(apply, scaled, fall, 50)
-        theta += times(size * step.T.astype("d"), root, lower=True)
+        theta += times(size * step.T.astype("d"), root, "above")
         if not done or longest > 10:
             break
         # Rounding limits each round to about the fall of the one before.

@@ -132,7 +132,7 @@ class RidgeEnsemble(BaseRegressor):
     It equals `EnsembleRegressor(Ridge(alpha))`, but the members share their
     factorisations. It computes in double precision whatever the type of X,
     which may be sparse. A fit takes up to about twice the memory of X in double
-    precision, besides its out-of-bag predictions.
+    precision (or 32 MB, if that is more), besides its out-of-bag predictions.
 
     Parameters
     ----------

@@ -16,13 +16,17 @@ from ...core.inputs import Floats, Ints
 from .design import Design, kernel, norm, product
 from .moments import solve_each
 from .svd import no_fits
+from ..threads import thread_pool
 
 # %% ../../../nbs/5_internals/25_ridge_kernel.ipynb #88846d92
 def _relabel(M: Floats, y: Floats, held: list[Ints]) -> Floats:
     """Each member's labels (outputs, rows), moved onto its fit by (2)."""
     d = np.array([dsymv(1.0, M, column, lower=1) for column in y.T])
     shifts = [d[:, H] for H in held]
-    solve_each((M.T.take(H, axis=0).take(H, axis=1).T for H in held), shifts)
+    with thread_pool(1):
+        solve_each(
+            (M.T.take(H, axis=0).take(H, axis=1).T for H in held), shifts
+        )
     labels = np.tile(y.T, (len(held), 1, 1))
     for new, H, t in zip(labels, held, shifts, strict=True):
         new[:, H] -= t

@@ -55,7 +55,7 @@ def blocks_fit(design: Design, holdouts: Holdouts) -> bool:
     """Whether there is room to add up blocks."""
     n, p, q = design.shape
     needed = sum(holdouts.patterns.shape) * (1 + p + q) ** 2
-    return not design.is_sparse and needed <= max(1.5 * n * p, 2**20)
+    return not design.is_sparse and needed <= max(1.5 * n * p, 2**21)
 
 
 def _member_moments(
@@ -74,11 +74,10 @@ def _member_moments(
 # %% ../../../nbs/5_internals/24_ridge_moments.ipynb #b86a4050
 def solve_each(matrices: Iterable[Floats], sides: Iterable[Floats]) -> None:
     """Replace each (targets, size) of `sides` by its solution, or by NaN."""
-    with thread_pool(1):  # small systems gain nothing from BLAS's threads
-        for lower, side in zip(matrices, sides, strict=True):
-            if side.size:
-                _, solved, failed = dposv(lower, side.T, lower=1, overwrite_a=1)
-                side[:] = np.nan if failed else solved.T
+    for lower, side in zip(matrices, sides, strict=True):
+        if side.size:
+            _, solved, failed = dposv(lower, side.T, lower=1, overwrite_a=1)
+            side[:] = np.nan if failed else solved.T
 
 
 def solve_by_moments(
@@ -91,15 +90,16 @@ def solve_by_moments(
     for members, sums, whole in _member_moments(design, holdouts):
         diagonals = np.einsum("kii->ki", sums[:, A, A])
         bare, sides = diagonals.copy(), np.empty((len(sums), q + 2, 1 + p))
-        for fit, alpha in zip(fits[:, members], alphas, strict=True):
-            # An absent intercept is a column of zeros: penalise it to zero.
-            penalty = np.append(1.0 - design.intercept, np.full(p, alpha))
-            D = np.sqrt(whole.diagonal()[A] + penalty)
-            diagonals[:] = bare + penalty
-            sides[:, :q], sides[:, q:] = sums[:, 1 + p :, A], D * probes
-            solve_each(sums[:, A, A], sides)
-            growth = np.square(D * sides[:, q:]).sum(2).mean(1) ** 0.5
-            fit[growth < 1e7] = sides[growth < 1e7, :q]
+        with thread_pool(1):  # BLAS's threads only slow small systems down
+            for fit, alpha in zip(fits[:, members], alphas, strict=True):
+                # An absent intercept is a column of zeros: penalise it to zero.
+                penalty = np.append(1.0 - design.intercept, np.full(p, alpha))
+                D = np.sqrt(whole.diagonal()[A] + penalty)
+                diagonals[:] = bare + penalty
+                sides[:, :q], sides[:, q:] = sums[:, 1 + p :, A], D * probes
+                solve_each(sums[:, A, A], sides)
+                growth = np.square(D * sides[:, q:]).sum(2).mean(1) ** 0.5
+                fit[growth < 1e7] = sides[growth < 1e7, :q]
     return fits
 
 # %% ../../../nbs/5_internals/24_ridge_moments.ipynb #8669be54
