@@ -97,6 +97,16 @@ def test_one_bad_entry_is_refused(shape, container, options):
             ensemble(n_members=20, **options).fit(container(spoilt), y)
 
 
+@pytest.mark.parametrize("x_scale", [1e-25, 1e25, 1e45])
+@pytest.mark.parametrize("y_scale", [1e-45, 1e45])
+def test_single_precision_inside_does_not_limit_the_range(x_scale, y_scale):
+    X, y = problem(2000, 200)
+    plain = ensemble(1.0, n_members=50).fit(X, y)
+    scaled = ensemble(x_scale**2, n_members=50).fit(x_scale * X, y_scale * y)
+    assert plain.solvers_ == ["descent"]
+    assert distance(scaled.coef_ * x_scale / y_scale, plain.coef_) < 1e-8
+
+
 FIFTY = {"alpha": 1, "n_members": 50}
 
 

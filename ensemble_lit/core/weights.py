@@ -24,7 +24,8 @@ def _minimise(errors: Floats, C: Floats) -> Floats:
 def _correlations(f: Floats) -> Floats:
     """KV 13, which is `f.T @ f / len(f)`."""
     # The solver runs on SciPy's threads; NumPy's would compete with them.
-    upper = dsyrk(1 / len(f), f.T)
+    by_column = f.flags.f_contiguous
+    upper = dsyrk(1 / len(f), f if by_column else f.T, trans=by_column)
     return np.asarray(upper + np.triu(upper, 1).T)
 
 # %% ../../nbs/1_ambiguity/05_weights.ipynb #531c6bee

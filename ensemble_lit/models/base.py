@@ -328,8 +328,8 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         """
         if n_members != inf:
             check_count(n_members, "n_members")
-        self._known("error_at", self.summary_.estimate.error)
-        if isnan(forecast := self.summary_.estimate.at(n_members)):
+        self._known("error_at", (estimate := self.summary_.estimate).error)
+        if isnan(forecast := estimate.at(n_members)):
             raise ValueError(
                 "error_at needs the spread of equally weighted members. Fit "
                 'with n_members of 2 or more, and not with weights="member".'

@@ -31,7 +31,7 @@ def _blas() -> Any:
 
 
 def _blas_threads() -> int:
-    counts = [library["num_threads"] for library in _blas().info()]
+    counts = [library.num_threads for library in _blas().lib_controllers]
     return int(min(counts) if counts else cpu_count())
 
 # %% ../../nbs/5_internals/17_threads.ipynb #af557f60

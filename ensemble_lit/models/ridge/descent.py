@@ -11,7 +11,7 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.linalg.lapack import dpotrf, strtri
 from scipy.sparse import csr_array
 
 from ...core.holdouts import Holdouts
@@ -51,8 +51,10 @@ def _conjugate_gradients(
         gap = _dots(residual, scaled)
         direction *= gap * ~done / np.where(done, 1, old)
         direction += scaled
-        bound = (1e-10 * alpha) ** 2 * _dots(beta, beta)
-        done |= (_dots(residual, residual) < bound) | (gap < fall**2 * first)
+        done |= gap < fall**2 * first
+        if alpha:
+            bound = (1e-10 * alpha) ** 2 * _dots(beta, beta)
+            done |= _dots(residual, residual) < bound
     return beta, bool(done.all()), longest
 
 # %% ../../../nbs/5_internals/26_ridge_descent.ipynb #9ca12371
@@ -91,14 +93,16 @@ class _Products:
 
     def __init__(self, design: Design, holdouts: Holdouts, pool: Pool) -> None:
         (n, p, q), K = design.shape, holdouts.patterns.shape[1]
-        blocks, rows = zip(*stack_blocks(holdouts, 1 + p + q), strict=True)
+        # These stacks are visited at every step, so we make them large.
+        stacks = stack_blocks(holdouts, 1 + p + q, budget=2**19)
+        blocks, rows = zip(*stacks, strict=True)
         self.pool, self.n_members = pool, K
         self.table = np.empty((n, 1 + p + q))  # in the stacks' order
         parts = np.split(self.table, np.cumsum([r.size for r in rows]))
 
         def stack(i: int) -> tuple[Any, ...]:
-            Z = parts[i].reshape(*rows[i].shape, -1)
-            Z[:], members = design.table(rows[i]), holdouts.members[blocks[i]]
+            Z = design.table(rows[i], parts[i].reshape(*rows[i].shape, -1))
+            members = holdouts.members[blocks[i]]
             add_up = csr_array(members.ravel() == np.c_[:K])
             return {"d": Z, "f": Z.astype("f")}, members, add_up
 
@@ -120,6 +124,10 @@ class _Products:
 
     def times(self, theta: Floats, R: Floats, zeros: str = "") -> Floats:
         """`theta @ R`, skipping any `zeros` "above" or "below" R's diagonal."""
+        if theta.dtype != R.dtype:  # single precision has a narrow range
+            size = abs(theta).max() or 1.0
+            rough = self.times((theta / size).astype("f"), R, zeros)
+            return np.multiply(size, rough, dtype=np.float64)
         result = np.empty_like(theta)
 
         def multiply(c: slice) -> None:
@@ -134,20 +142,20 @@ class _Products:
 def _refine(
     products: _Products, matrix: Floats, root: Floats, target: int
 ) -> Floats:
-    """Every member's θ for one target, or NaN. `root` is L⁻¹."""
-    times, single = products.times, root.astype("f")
-    whole = root @ matrix[target]
-    theta = np.tile(0.9 * whole @ root, (products.n_members, 1))
+    """Each member's θ for a target, or NaN. `root` is L⁻¹."""
+    times, unknown = products.times, root.diagonal() != 0
+    whole = times(unknown * matrix[[target]], root.T)
+    theta = np.tile(0.9 * times(whole, root), (products.n_members, 1))
     theta[:, target], before = -1, 0.0
-    allowed = 4e-10 * np.linalg.norm(whole[1:]) + 1e-99  # [0] is only the mean
+    allowed = 4e-10 * np.linalg.norm(whole[0, 1:]) + 1e-99  # all but the mean
 
     def apply(gamma: Floats) -> Any:  # (2)
-        held = products.held_out(times(gamma.T, single, "above"))
-        return gamma - times(held, single.T, "below").T
+        held = products.held_out(times(gamma.T, root, "above"))
+        return gamma - times(held, root.T, "below").T
 
     for _ in range(7):
         gradient = products.held_out(theta) - times(theta, matrix)
-        residual = times(gradient, root.T, "below").T
+        residual = times(unknown * gradient, root.T, "below").T
         size = norm(residual) / len(theta) ** 0.5 or 1e-100
         fall = min(max(allowed / size, 1e-5), 0.1)
         scaled = (residual / size).astype("f")
@@ -174,7 +182,8 @@ def _solve_dense(
         # The targets are not unknowns. Their "penalty" only keeps L regular.
         extra = np.r_[1 - design.intercept, [alphas[a]] * p, 1 + squares[-q:]]
         np.fill_diagonal(matrix, squares + extra)
-        root = dtrtri(dpotrf(matrix.T, lower=1)[0], lower=1, overwrite_c=1)[0]
+        L = dpotrf(matrix.T, lower=1)[0].astype("f")
+        root = strtri(L, lower=1, overwrite_c=1)[0]
         root[-q:] = 0
         for j in range(q):
             fits[a, :, j] = _refine(products, matrix, root, 1 + p + j)[:, :-q]

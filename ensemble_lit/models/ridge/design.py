@@ -92,7 +92,7 @@ class Design:
         by_row = not self.is_sparse and self.X.flags.c_contiguous
         return self.X.take(rows, axis=0) if by_row else self.X[rows]
 
-    def table(self, rows: Ints) -> Any:
+    def table(self, rows: Ints, out: Any = None) -> Any:
         """Some rows of the table (1); sparse if X is."""
         root, y = self.root.take(rows)[..., None], self.y.take(rows, axis=0)
         if self.is_sparse:
@@ -101,7 +101,7 @@ class Design:
             table.data *= root.repeat(np.diff(table.indptr))
             return table
         _, p, q = self.shape
-        table = np.empty((*rows.shape, 1 + p + q))
+        table = np.empty((*rows.shape, 1 + p + q)) if out is None else out
         table[..., 0], table[..., -q:] = self.intercept, y
         table[..., 1:-q] = self.take(rows)
         if self.x_origin.any():

@@ -20,15 +20,17 @@ from .svd import no_fits
 from ..threads import thread_pool
 
 # %% ../../../nbs/5_internals/24_ridge_moments.ipynb #6f88734d
-def stack_blocks(holdouts: Holdouts, width: int) -> Iterator[tuple[Ints, Ints]]:
+def stack_blocks(
+    holdouts: Holdouts, width: int, budget: int = 2**17
+) -> Iterator[tuple[Ints, Ints]]:
     """A few blocks of one size at a time, and their rows: (blocks, size)."""
-    sizes = np.bincount(holdouts.block)
+    sizes, m = np.bincount(holdouts.block), holdouts.members.shape[1]
     # Sorting small integers is a radix sort.
     small = holdouts.block.astype(np.min_scalar_type(len(sizes)))
     order, starts = small.argsort(kind="stable"), sizes.cumsum() - sizes
     for size in np.unique(sizes):
         blocks = np.flatnonzero(sizes == size)
-        for part in chunks(len(blocks), size * width, budget=2**17):
+        for part in chunks(len(blocks), max(size, m) * width, budget):
             places = starts[blocks[part], None] + np.arange(size)
             yield blocks[part], order[places]
 
@@ -121,7 +123,7 @@ def predict_by_blocks(
         np.matmul(slopes[own].reshape(len(own), -1, p), X.mT, home)
         home += intercepts.swapaxes(0, 1)[own].reshape(len(own), -1, 1)
 
-    with thread_pool() as pool:
+    with thread_pool(None if design.X.size > 2**17 else 1) as pool:
         pool.map(predict, range(len(rows)))
     place = np.empty(len(table), np.intp)
     place[np.concatenate(rows, axis=None)] = np.arange(len(table))
