@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from ensemble_lit import EnsembleRegressor, ambiguity, decompose
+from ensemble_lit import EnsembleRegressor, RidgeEnsemble, ambiguity, decompose
 
 KINDS = [("tree", DecisionTreeRegressor()), ("ridge", Ridge())]
 
@@ -235,3 +235,19 @@ def test_the_parts_add_up_for_one_kind_and_equal_holdouts():
     X, y, _ = smooth(np.random.default_rng(0), 200)
     parts = EnsembleRegressor(random_state=0).fit(X, y).decomposition_
     assert parts.error == pytest.approx(parts.mean_error - parts.ambiguity)
+
+
+@pytest.mark.parametrize("ensemble", [EnsembleRegressor, RidgeEnsemble])
+def test_the_holdout_search_leaves_the_model_alone(ensemble, monkeypatch):
+    model, seen = ensemble(holdout="auto"), []
+    train = ensemble._train
+
+    def spy(self, *arguments):
+        seen.append(set(vars(self)))
+        return train(self, *arguments)
+
+    monkeypatch.setattr(ensemble, "_train", spy)
+    X = np.random.default_rng(0).normal(size=(60, 3))
+    model.fit(X, X[:, 0], groups=np.arange(60) // 2)
+    assert len(seen) > 2
+    assert all(attributes == seen[0] for attributes in seen)

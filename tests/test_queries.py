@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeRegressor
 from benchmarks.datasets import load
 from benchmarks.queries import ratios, real_run, wave_run
 from benchmarks.timing import peak_megabytes
-from ensemble_lit import EnsembleClassifier, EnsembleRegressor
+from ensemble_lit import EnsembleClassifier, EnsembleRegressor, RidgeEnsemble
 from ensemble_lit.core.queries import choose_queries
 
 both = pytest.mark.parametrize("strategy", ["cover", "ambiguity"])
@@ -226,3 +226,10 @@ def test_cover_beats_random_choice_on_real_data():
     X, y = load("meats")
     errors = np.mean([real_run(X, y, seed) for seed in range(5)], axis=2)
     assert ratios(errors)[0][1] < 0.95
+
+
+def test_a_wide_pool_is_read_a_few_rows_at_a_time():
+    X = np.random.default_rng(0).normal(size=(20_000, 500))
+    model = RidgeEnsemble(1.0, random_state=0).fit(X[:50], X[:50, 0])
+    peak = peak_megabytes(lambda: model.query(X, X[:50], strategy="ambiguity"))
+    assert 1e6 * peak < X.nbytes / 2

@@ -140,7 +140,8 @@ def choose_queries(
     if strategy == "cover":
         rows = rows[: max(_SCREENED, 4 * n)]
     spread = np.empty(len(rows))
-    width = predict_members(_safe_indexing(X_pool, rows[:1])).size
+    first = _safe_indexing(X_pool, rows[:1])
+    width = predict_members(first).size + getattr(first, "size", 1)
     for part in chunks(len(rows), width, budget=2**20):
         table = predict_members(_safe_indexing(X_pool, rows[part]))
         spread[part] = ambiguity(table, weights=weights)
