@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.ensemble import BaggingRegressor
 from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import _safe_indexing
 
 from benchmarks.datasets import synthetic
@@ -59,7 +60,12 @@ def fit_row(kind, n, container):
 def cores_row(n):
     X, y = synthetic(n, 20)
     one, every = race(
-        *(partial(EnsembleRegressor(n_jobs=j).fit, X, y) for j in (1, -1))
+        *(
+            partial(
+                EnsembleRegressor(DecisionTreeRegressor(), n_jobs=j).fit, X, y
+            )
+            for j in (1, -1)
+        )
     )
     return f"{n:,} × 20", one, every, one / every
 

@@ -10,6 +10,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.stats import gmean
 from sklearn.datasets import make_friedman1
+from sklearn.tree import DecisionTreeRegressor
 
 from benchmarks.datasets import NAMES, load
 from benchmarks.timing import peak_megabytes, print_table, race
@@ -48,7 +49,13 @@ def real_run(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
     pool, test = np.split(order, [2 * len(y) // 3])
     sizes = range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
     data = X[pool], y[pool], X[test], y[test]
-    return np.array(compare(EnsembleRegressor(random_state=seed), data, sizes))
+    return np.array(
+        compare(
+            EnsembleRegressor(DecisionTreeRegressor(), random_state=seed),
+            data,
+            sizes,
+        )
+    )
 
 
 def ratios(errors: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -98,7 +105,7 @@ def wave_rows(n_runs: int):
     ]
     yield "KV's networks, 300 steps", *ratios(np.transpose(kv))[1]
     for name, model in [
-        ("trees", EnsembleRegressor()),
+        ("trees", EnsembleRegressor(DecisionTreeRegressor())),
         ("five default networks", NetworkEnsemble(n_members=5)),
     ]:
         runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
@@ -108,7 +115,7 @@ def wave_rows(n_runs: int):
 def cost_rows(n_pool: int):
     X, y = make_friedman1(n_pool, noise=1, random_state=0)
     for n_labels, n in (100, 10), (100, n_pool // 10), (n_pool // 50, 10):
-        model = EnsembleRegressor(random_state=0)
+        model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0)
         model.fit(X[:n_labels], y[:n_labels])
         calls = [
             partial(model.query, X, X[:n_labels], n, strategy=strategy)

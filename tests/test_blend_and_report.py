@@ -9,7 +9,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.linear_model import Ridge
 from sklearn.metrics import brier_score_loss
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from ensemble_lit import EnsembleClassifier, EnsembleRegressor, blend, decompose
 from ensemble_lit.figures import (
@@ -146,12 +146,17 @@ def test_names_stay_text():
 @pytest.mark.parametrize(
     ("model", "n_lines"),
     [
-        (EnsembleRegressor(n_members=30, holdout=0.07), 30),
+        (
+            EnsembleRegressor(
+                DecisionTreeRegressor(), n_members=30, holdout=0.07
+            ),
+            30,
+        ),
         (
             EnsembleRegressor([("t", DecisionTreeRegressor()), ("r", Ridge())]),
             2,
         ),
-        (EnsembleClassifier(), 10),
+        (EnsembleClassifier(DecisionTreeClassifier()), 10),
     ],
 )
 def test_fitted_models_need_no_data(model, n_lines):

@@ -74,9 +74,9 @@ def test_the_estimate_is_unbiased_and_intervals_cover(world, options):
     rng, gaps, covered = np.random.default_rng(0), [], []
     for _ in range(25):
         X, y, extra = world(rng, 150)
-        model = EnsembleRegressor(**options, random_state=rng).fit(
-            X, y, **extra
-        )
+        model = EnsembleRegressor(
+            DecisionTreeRegressor(), **options, random_state=rng
+        ).fit(X, y, **extra)
         X, y, extra = world(rng, 1000)
         weight = extra.get("sample_weight")
         truth = np.average((model.predict(X) - y) ** 2, weights=weight)
@@ -100,7 +100,9 @@ def test_the_standard_error_matches_the_scatter_of_grouped_data():
 
 def test_disjoint_holdouts_give_the_papers_estimate():
     X, y, _ = smooth(np.random.default_rng(0), 300)
-    model = EnsembleRegressor(holdout=0.1, random_state=0)
+    model = EnsembleRegressor(
+        DecisionTreeRegressor(), holdout=0.1, random_state=0
+    )
     model.fit(X[:100], y[:100], X_unlabeled=X[100:])
     table = model.predict_members(X)
     tests = ((table[:100] - y[:100, None]) ** 2).mean(
@@ -132,9 +134,12 @@ def test_error_at_forecasts_other_sizes():
     for _ in range(25):
         (X, y, _), (X_test, y_test, _) = smooth(rng, 150), smooth(rng, 1000)
         small, large = (
-            EnsembleRegressor(n_members=k, holdout=0.7, random_state=rng).fit(
-                X, y
-            )
+            EnsembleRegressor(
+                DecisionTreeRegressor(),
+                n_members=k,
+                holdout=0.7,
+                random_state=rng,
+            ).fit(X, y)
             for k in (3, 20)
         )
         one = (large.predict_members(X_test) - y_test[:, None]) ** 2
@@ -170,7 +175,7 @@ def test_a_kind_at_its_interpolation_peak_does_no_harm():
 
 def test_the_plain_interval_is_the_conformal_rank():
     X, y, _ = smooth(np.random.default_rng(0), 99)
-    model = EnsembleRegressor(random_state=0).fit(X, y)
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(X, y)
     held = model.predict_members(X).mean(1, where=model.holdout_masks_)
     low, high = model.predict_interval(X, 0.9).T
     assert np.allclose((high - low) / 2, np.sort(abs(held - y))[89])
@@ -182,7 +187,7 @@ def test_the_plain_interval_is_the_conformal_rank():
 )
 def test_too_few_rows_or_groups_give_infinite_bounds(n, groups, adaptive):
     X, y, _ = smooth(np.random.default_rng(0), n)
-    model = EnsembleRegressor().fit(X, y, groups=groups)
+    model = EnsembleRegressor(DecisionTreeRegressor()).fit(X, y, groups=groups)
     with pytest.warns(UserWarning, match="needs 9 held-out rows or groups"):
         bounds = model.predict_interval(X, adaptive=adaptive)
     assert (bounds == [-np.inf, np.inf]).all()
@@ -194,7 +199,9 @@ def test_few_groups_give_the_ensembles_error(n_groups, holdout):
     rng, runs = np.random.default_rng(0), []
     for _ in range(20):
         (X, y, _), (X_test, y_test, _) = smooth(rng, 240), smooth(rng, 1000)
-        model = EnsembleRegressor(holdout=holdout, random_state=rng)
+        model = EnsembleRegressor(
+            DecisionTreeRegressor(), holdout=holdout, random_state=rng
+        )
         model.fit(X, y, groups=rng.integers(n_groups, size=240))
         runs.append(
             [model.error_, np.mean((model.predict(X_test) - y_test) ** 2)]
@@ -217,7 +224,9 @@ def test_heavy_groups_and_rows_leave_intervals_right(lopsided, adaptive):
     rng, covered = np.random.default_rng(0), []
     for _ in range(20):
         (X, y, _), (X_test, y_test, _) = smooth(rng, 500), smooth(rng, 1000)
-        model = EnsembleRegressor(random_state=rng).fit(X, y, **lopsided(rng))
+        model = EnsembleRegressor(
+            DecisionTreeRegressor(), random_state=rng
+        ).fit(X, y, **lopsided(rng))
         low, high = model.predict_interval(X_test, adaptive=adaptive).T
         assert np.isfinite(high - low).all()
         covered.append(np.mean((low <= y_test) & (y_test <= high)))
@@ -226,14 +235,20 @@ def test_heavy_groups_and_rows_leave_intervals_right(lopsided, adaptive):
 
 def test_a_regressor_that_never_missed_has_an_error_bar():
     x = np.r_[np.linspace(0, 1, 15), np.linspace(2, 3, 15)]
-    model = EnsembleRegressor(random_state=0).fit(x[:, None], 10.0 * (x > 1.5))
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(
+        x[:, None], 10.0 * (x > 1.5)
+    )
     assert model.error_ == 0
     assert model.error_se_ > 1
 
 
 def test_the_parts_add_up_for_one_kind_and_equal_holdouts():
     X, y, _ = smooth(np.random.default_rng(0), 200)
-    parts = EnsembleRegressor(random_state=0).fit(X, y).decomposition_
+    parts = (
+        EnsembleRegressor(DecisionTreeRegressor(), random_state=0)
+        .fit(X, y)
+        .decomposition_
+    )
     assert parts.error == pytest.approx(parts.mean_error - parts.ambiguity)
 
 

@@ -11,7 +11,7 @@ from sklearn.datasets import load_iris
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks.datasets import load
 from benchmarks.queries import ratios, real_run, wave_run
@@ -122,7 +122,9 @@ def test_documents(strategy):
 @both
 def test_classifier_asks_about_the_classes_that_overlap(strategy):
     X, y = load_iris(return_X_y=True)
-    model = EnsembleClassifier(random_state=0).fit(X[::5], y[::5].astype(str))
+    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0).fit(
+        X[::5], y[::5].astype(str)
+    )
     picks = model.query(X, X[::5], 6, strategy=strategy)
     assert (y[picks] > 0).sum() >= 5
 
@@ -130,7 +132,7 @@ def test_classifier_asks_about_the_classes_that_overlap(strategy):
 @pytest.mark.parametrize("n_labels", [1, 2, 5])
 def test_cover_spreads_out_when_all_members_agree(n_labels):
     X = np.linspace(0, 1, 500)[:, None]
-    model = EnsembleRegressor(random_state=0)
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0)
     model.fit(X[:n_labels], np.full(n_labels, 0.1))
     picks = X[model.query(X, X[:n_labels], 9), 0]
     assert np.diff(np.sort([0, *picks, 1])).max() < 0.2
@@ -138,7 +140,9 @@ def test_cover_spreads_out_when_all_members_agree(n_labels):
 
 def test_ties_in_ambiguity_do_not_follow_the_order_of_the_pool():
     X = np.linspace(0, 1, 500)[:, None]
-    model = EnsembleRegressor(random_state=0).fit(X[:1], [3.0])
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(
+        X[:1], [3.0]
+    )
     assert np.ptp(model.query(X, X[:1], 20, strategy="ambiguity")) > 250
 
 
@@ -217,7 +221,7 @@ def test_bad_arguments_are_named(change, message):
 
 
 def test_both_strategies_halve_passive_error_on_a_jump():
-    model = EnsembleRegressor(n_members=5)
+    model = EnsembleRegressor(DecisionTreeRegressor(), n_members=5)
     errors = np.array([wave_run(model, seed) for seed in range(3)])
     assert (ratios(errors)[0] < 0.5).all()
 

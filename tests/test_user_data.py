@@ -14,6 +14,7 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 from ensemble_lit import EnsembleRegressor
 
@@ -110,7 +111,10 @@ def test_shift_and_scale_of_the_target(weights, shift, scale):
 
 def test_sorting_the_rows_matters_only_by_chance():
     def errors(order):
-        models = (EnsembleRegressor(random_state=s) for s in range(20))
+        models = (
+            EnsembleRegressor(DecisionTreeRegressor(), random_state=s)
+            for s in range(20)
+        )
         return np.array([m.fit(X[order], y[order]).error_ for m in models])
 
     gap = errors(np.argsort(y)) - errors(np.arange(len(y)))

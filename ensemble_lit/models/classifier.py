@@ -17,6 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, has_missing
+from .default import default_kinds
 from .learners import LearnerEnsemble, Learners
 from .members import Predict, check_answer
 from .training_set import TrainingSet
@@ -74,10 +75,10 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
         As for `EnsembleRegressor`.
     """
 
-    def _default_learner(self) -> Any:
-        from sklearn.tree import DecisionTreeClassifier
-
-        return DecisionTreeClassifier()
+    @staticmethod
+    def default_kinds() -> list[tuple[str, Any]]:
+        """The default mix, as a new list of (name, pipeline) pairs."""
+        return default_kinds(classify=True)
 
     def _predictor(self, data: TrainingSet) -> Predict:
         for name, kind in self._kinds().items():

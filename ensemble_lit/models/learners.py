@@ -21,6 +21,11 @@ from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Seed
 from ..core.memory import chunks
 from .base import BaseEnsemble, Trained
+from ensemble_lit.models.encoding import (
+    Encoding,
+    opens_with_encoder,
+    without_encoder,
+)
 from ensemble_lit.models.members import (
     Predict,
     blame,
@@ -80,6 +85,7 @@ class Learners:
 
     estimators: list[Any]
     names: list[tuple[str, int]]  # each one's kind, and its number there
+    encoding: Encoding
     predict: Predict
     n_outputs: int
 
@@ -87,10 +93,12 @@ class Learners:
         self, X: Any, wanted: Iterable[int], n_jobs: int | None
     ) -> Iterable[Floats]:
         """The predictions of the `wanted` members, one after another."""
+        encoded = self.encoding(X)
 
         def one(i: int) -> Floats:
+            own = encoded.get(self.names[i][0], X)
             with blame(*self.names[i]):
-                return self.predict(self.estimators[i], _protected(X))
+                return self.predict(self.estimators[i], _protected(own))
 
         # Starting threads takes longer than predicting a few rows.
         if count_rows(X) < 2000 or effective_n_jobs(n_jobs) == 1:
@@ -151,21 +159,25 @@ class LearnerEnsemble(BaseEnsemble):
                 self.estimator = list((kinds | {name: params[key]}).items())
         return self
 
+    @staticmethod
     @abstractmethod
-    def _default_learner(self) -> Any: ...
+    def default_kinds() -> list[tuple[str, Any]]:
+        """What `estimator=None` stands for."""
 
     @abstractmethod
     def _predictor(self, data: TrainingSet) -> Predict:
         """A picklable function from a member and X to (rows, outputs)."""
 
     def _kinds(self) -> dict[str, Any]:
-        if self.estimator is None:
-            return _check_kinds(self._default_learner())
-        return _check_kinds(self.estimator)
+        given = self.estimator is not None
+        return _check_kinds(self.estimator if given else self.default_kinds())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        own = [get_tags(kind) for kind in self._kinds().values()]
+        own = [
+            get_tags(kind[0] if opens_with_encoder(kind) else kind)
+            for kind in self._kinds().values()
+        ]
         tags.input_tags.sparse = all(t.input_tags.sparse for t in own)
         tags.input_tags.allow_nan = all(t.input_tags.allow_nan for t in own)
         return tags
@@ -197,7 +209,9 @@ class LearnerEnsemble(BaseEnsemble):
         return [
             (member, name, k)
             for name, kind in kinds.items()
-            for k, member in enumerate(seeded_clones(kind, self.n_members, rng))
+            for k, member in enumerate(
+                seeded_clones(without_encoder(kind), self.n_members, rng)
+            )
         ]
 
     def _train(
@@ -205,15 +219,21 @@ class LearnerEnsemble(BaseEnsemble):
     ) -> Trained:
         predict = self._predictor(data)
         tasks = self._new_members(data, holdouts, rng)
+        encoding = Encoding.learn(kinds := self._kinds(), data.X)
+        inputs = dict.fromkeys(kinds, data.X) | encoding(data.X)
         fitted, table = train_members(
-            tasks, data, holdouts, predict, self.n_jobs, self.verbose
+            tasks, inputs, data, holdouts, predict, self.n_jobs, self.verbose
         )
         names = [task[1:] for task in tasks]
-        members = Learners(fitted, names, predict, table.shape[3])
-        return Trained(members, list(self._kinds()), table)
+        members = Learners(fitted, names, encoding, predict, table.shape[3])
+        return Trained(members, list(kinds), table)
 
     def _publish(self, members: Learners) -> None:
-        self.estimators_ = members.estimators
+        pairs = zip(members.names, members.estimators, strict=True)
+        restore = members.encoding.restore
+        self.estimators_ = [
+            restore(name, member) for (name, _), member in pairs
+        ]
 
     def _predict_members(self, members: Learners, X: Any) -> Floats:
         size = len(members.estimators)

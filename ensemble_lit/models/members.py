@@ -104,7 +104,10 @@ def blame(name: str, k: int) -> Iterator[None]:
         else:
             error.add_note(label)
         if "could not convert string" in str(error):
-            error.add_note("Make the member a pipeline that encodes strings.")
+            error.add_note(
+                "Make the member a pipeline that encodes strings, such as "
+                "make_pipeline(TableEncoder(), member)."
+            )
         raise
 
 
@@ -126,7 +129,7 @@ Predict: TypeAlias = Callable[[Any, Any], Floats]
 class Job:
     """What all members share; it is sent to each worker."""
 
-    X: Any
+    inputs: dict[str, Any]  # X, as each kind takes it
     y: Any
     sample_weight: Floats | None
     holdouts: Holdouts
@@ -136,7 +139,7 @@ class Job:
 def _train_one(job: Job, member: Any, name: str, k: int) -> tuple[Any, Any]:
     train, test = (job.holdouts.rows(k, held=held) for held in (False, True))
     with blame(name, k):
-        X, y = take_rows(job.X, train), job.y[train]
+        X, y = take_rows(job.inputs[name], train), job.y[train]
         if job.sample_weight is None:
             member.fit(X, y)
         else:
@@ -145,7 +148,7 @@ def _train_one(job: Job, member: Any, name: str, k: int) -> tuple[Any, Any]:
                 member.fit(X, y, **weights)
         if not len(test):
             return member, None
-        return member, job.predict(member, take_rows(job.X, test))
+        return member, job.predict(member, take_rows(job.inputs[name], test))
 
 # %% ../../nbs/5_internals/04_members.ipynb #4a12d090
 def _run(
@@ -165,6 +168,7 @@ def _run(
 # %% ../../nbs/5_internals/04_members.ipynb #e3e1f3c2
 def train_members(
     tasks: Sequence[tuple[Any, str, int]],
+    inputs: dict[str, Any],
     data: TrainingSet,
     holdouts: Holdouts,
     predict: Predict,
@@ -174,7 +178,7 @@ def train_members(
     """Fit each (member, name, k), kind first, and predict out of bag."""
     size, n_outputs = holdouts.patterns.shape[1], data.labels.targets.shape[1]
     members, table = [], empty_table(holdouts, len(tasks) // size, n_outputs)
-    job = Job(data.X, data.y, data.sample_weight, holdouts, predict)
+    job = Job(inputs, data.y, data.sample_weight, holdouts, predict)
     results = _run(job, tasks, n_jobs)
     if verbose:
         from tqdm.auto import tqdm

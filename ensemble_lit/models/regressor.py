@@ -13,6 +13,7 @@ from sklearn.utils import Tags, get_tags
 
 from ..core.inputs import Floats
 from .base import BaseRegressor
+from .default import default_kinds
 from .learners import LearnerEnsemble
 from .members import Predict, check_answer
 from .training_set import TrainingSet
@@ -63,10 +64,10 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         The fraction that was used.
     """
 
-    def _default_learner(self) -> Any:
-        from sklearn.tree import DecisionTreeRegressor
-
-        return DecisionTreeRegressor()
+    @staticmethod
+    def default_kinds() -> list[tuple[str, Any]]:
+        """The default mix, as a new list of (name, pipeline) pairs."""
+        return default_kinds(classify=False)
 
     def _predictor(self, data: TrainingSet) -> Predict:
         for name, kind in self._kinds().items():
