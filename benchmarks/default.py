@@ -1,8 +1,8 @@
 """The default model on raw tables, against AutoGluon and a random forest.
 
-Everything runs on one thread, and times are CPU times. AutoGluon needs about two
-hours, so its trials are kept in `KEPT` and reused. Delete that file on another
-machine, or after an upgrade.
+Everything runs on one thread, and times are CPU times. AutoGluon needs about
+two hours, so its trials are kept in `KEPT` and reused. Delete that file on
+another machine, or after an upgrade.
 """
 
 import json

@@ -51,9 +51,8 @@ def test_every_member_holds_out_its_share_of_every_class():
 
 def test_a_class_too_rare_for_every_member():
     labels = np.where(np.arange(len(y)) == 7, "a rarity", NAMES[y])
-    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0).fit(
-        X, labels
-    )
+    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0)
+    model.fit(X, labels)
     rare = model.predict_members(X[[7]])[0, :, 0]
     assert (rare == ~model.holdout_masks_[7]).all()
     assert np.allclose(model.predict_proba(X).sum(1), 1)
@@ -67,9 +66,8 @@ def test_members_left_with_one_class_do_not_stop_the_fit():
 
 
 def test_a_class_of_weight_zero_is_absent():
-    model = EnsembleClassifier(DecisionTreeClassifier()).fit(
-        X, y, sample_weight=y != 1
-    )
+    model = EnsembleClassifier(DecisionTreeClassifier())
+    model.fit(X, y, sample_weight=y != 1)
     assert model.classes_.tolist() == [0, 2]
 
 

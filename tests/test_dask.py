@@ -28,7 +28,10 @@ def client():
 
 def fit(X, learner=None, n_jobs=-1):
     model = EnsembleRegressor(
-        learner, n_members=24, n_jobs=n_jobs, random_state=0
+        learner or DecisionTreeRegressor(),
+        n_members=24,
+        n_jobs=n_jobs,
+        random_state=0,
     )
     return model.fit(X, y)
 

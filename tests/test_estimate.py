@@ -75,8 +75,9 @@ def test_the_estimate_is_unbiased_and_intervals_cover(world, options):
     for _ in range(25):
         X, y, extra = world(rng, 150)
         model = EnsembleRegressor(
-            DecisionTreeRegressor(), **options, random_state=rng
-        ).fit(X, y, **extra)
+            DecisionTreeRegressor(), random_state=rng
+        ).set_params(**options)
+        model.fit(X, y, **extra)
         X, y, extra = world(rng, 1000)
         weight = extra.get("sample_weight")
         truth = np.average((model.predict(X) - y) ** 2, weights=weight)
@@ -224,9 +225,8 @@ def test_heavy_groups_and_rows_leave_intervals_right(lopsided, adaptive):
     rng, covered = np.random.default_rng(0), []
     for _ in range(20):
         (X, y, _), (X_test, y_test, _) = smooth(rng, 500), smooth(rng, 1000)
-        model = EnsembleRegressor(
-            DecisionTreeRegressor(), random_state=rng
-        ).fit(X, y, **lopsided(rng))
+        model = EnsembleRegressor(DecisionTreeRegressor(), random_state=rng)
+        model.fit(X, y, **lopsided(rng))
         low, high = model.predict_interval(X_test, adaptive=adaptive).T
         assert np.isfinite(high - low).all()
         covered.append(np.mean((low <= y_test) & (y_test <= high)))
@@ -235,9 +235,8 @@ def test_heavy_groups_and_rows_leave_intervals_right(lopsided, adaptive):
 
 def test_a_regressor_that_never_missed_has_an_error_bar():
     x = np.r_[np.linspace(0, 1, 15), np.linspace(2, 3, 15)]
-    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(
-        x[:, None], 10.0 * (x > 1.5)
-    )
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0)
+    model.fit(x[:, None], 10.0 * (x > 1.5))
     assert model.error_ == 0
     assert model.error_se_ > 1
 

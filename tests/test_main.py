@@ -25,7 +25,11 @@ def calls(monkeypatch, tmp_path):
 
     both = {"drawn": with_figure, "bare": without}
     monkeypatch.setattr(command, "REPRODUCTIONS", both)
-    monkeypatch.setattr(command, "three_errors", lambda _, seed: real(2, seed))
+    monkeypatch.setattr(
+        command,
+        "three_errors",
+        lambda X, y, _, seed: real(X[:20], y[:20], 2, seed),
+    )
     monkeypatch.chdir(tmp_path)
     return seen
 

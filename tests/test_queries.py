@@ -122,9 +122,8 @@ def test_documents(strategy):
 @both
 def test_classifier_asks_about_the_classes_that_overlap(strategy):
     X, y = load_iris(return_X_y=True)
-    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0).fit(
-        X[::5], y[::5].astype(str)
-    )
+    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0)
+    model.fit(X[::5], y[::5].astype(str))
     picks = model.query(X, X[::5], 6, strategy=strategy)
     assert (y[picks] > 0).sum() >= 5
 
@@ -140,9 +139,8 @@ def test_cover_spreads_out_when_all_members_agree(n_labels):
 
 def test_ties_in_ambiguity_do_not_follow_the_order_of_the_pool():
     X = np.linspace(0, 1, 500)[:, None]
-    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(
-        X[:1], [3.0]
-    )
+    model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0)
+    model.fit(X[:1], [3.0])
     assert np.ptp(model.query(X, X[:1], 20, strategy="ambiguity")) > 250
 
 

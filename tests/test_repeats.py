@@ -68,7 +68,10 @@ def over_truth(inputs, labels, n, change, groups=lambda n, rng: None):
         if X.shape[1] > X_test.shape[1]:
             X_test = np.c_[X_test, rng.integers(len(y), size=2000)]
         ensemble = EnsembleClassifier if y.dtype == bool else EnsembleRegressor
-        model, given = ensemble(random_state=rng), groups(len(y), rng)
+        tree = (
+            DecisionTreeClassifier if y.dtype == bool else DecisionTreeRegressor
+        )
+        model, given = ensemble(tree(), random_state=rng), groups(len(y), rng)
         runs.append(trial(model, X, y, X_test, y_test, groups=given))
     estimate, *_, truth = np.mean(runs, 0)
     return estimate / truth
@@ -177,10 +180,9 @@ def test_a_real_coarse_table_twice():
 def test_three_oversampled_rows_are_not_taken_for_real_states():
     X = np.random.default_rng(0).normal(size=(103, 4))
     rows = np.r_[:100, np.arange(99) % 3 + 100]
+    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0)
     with pytest.warns(UserWarning, match="99 rows"):
-        model = EnsembleClassifier(
-            DecisionTreeClassifier(), random_state=0
-        ).fit(X[rows], rows >= 100)
+        model.fit(X[rows], rows >= 100)
     assert model.error_ > 0.5
 
 

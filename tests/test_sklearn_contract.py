@@ -20,7 +20,14 @@ from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ensemble_lit import EnsembleClassifier, EnsembleRegressor, holdout_masks
+from ensemble_lit import (
+    EnsembleClassifier,
+    EnsembleRegressor,
+    KernelClassifier,
+    KernelRegressor,
+    TableEncoder,
+    holdout_masks,
+)
 
 X, y = make_friedman1(90, noise=1, random_state=0)
 KINDS = [("tree", DecisionTreeRegressor()), ("ridge", Ridge())]
@@ -38,10 +45,14 @@ AS_IN_BAGGING = {
 
 @parametrize_with_checks(
     [
-        EnsembleRegressor(),
+        EnsembleRegressor(n_members=2),
+        KernelRegressor(),
+        KernelRegressor("columns"),
+        KernelClassifier(),
+        TableEncoder(),
         EnsembleRegressor(KINDS, n_members=3),
         EnsembleRegressor(SVR(), n_members=4, weights="member"),
-        EnsembleClassifier(),
+        EnsembleClassifier(n_members=2),
         EnsembleClassifier(CLASSIFIERS, n_members=3),
     ],
     expected_failed_checks=lambda _: AS_IN_BAGGING,

@@ -60,7 +60,8 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
     ----------
     estimator
         A classifier with `predict_proba`, or a list of (name, classifier)
-        kinds. Default: a decision tree.
+        kinds. None is `default_kinds()`, as for `EnsembleRegressor`; its
+        probabilities are never exactly 0 or 1.
     n_members, holdout, n_jobs, random_state, verbose
         As for `EnsembleRegressor`.
     weights

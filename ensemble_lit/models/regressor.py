@@ -33,8 +33,9 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
     ----------
     estimator
         A regressor, or a list of (name, regressor) kinds whose parameters are
-        `estimator__<name>__<parameter>`. Default: a decision tree. Put any
-        preprocessing inside it, as a pipeline.
+        `estimator__<name>__<parameter>`. Put any preprocessing inside it, as a
+        pipeline. None is `default_kinds()`: two kinds of kernel ridge and
+        gradient boosting, which take raw pandas and Polars frames.
     n_members
         Members of each kind, 100,000 at most. Kinds share their hold-outs.
     holdout
