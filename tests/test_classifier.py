@@ -105,7 +105,11 @@ def test_refusals(estimator, labels, message):
 
 @pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
 @pytest.mark.parametrize(
-    "member", [None, make_pipeline(StandardScaler(), LogisticRegression())]
+    "member",
+    [
+        DecisionTreeClassifier(),
+        make_pipeline(StandardScaler(), LogisticRegression()),
+    ],
 )
 def test_error_bars_cover_on_thirty_rows(load, member):
     (inputs, labels), rng, covered = (

@@ -26,7 +26,7 @@ def fitted(n_labels=20, n_pool=200, member=None):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n_pool, 3))
     y = X @ [2, 1, 0] + rng.normal(size=n_pool)
-    model = EnsembleRegressor(member, random_state=0)
+    model = EnsembleRegressor(member or DecisionTreeRegressor(), random_state=0)
     return model.fit(X[:n_labels], y[:n_labels]), X, X[:n_labels]
 
 

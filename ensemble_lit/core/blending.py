@@ -6,7 +6,7 @@
 __all__ = ['Blend', 'model_names', 'check_scored', 'blend']
 
 # %% ../../nbs/3_practice/09_blend.ipynb #676909cf
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from math import hypot
 from typing import Any
@@ -14,7 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .display import Ranges, Shown, Table, number
 from .estimate import standard_error
+from .evaluation import evaluate
+from .held_out import HeldOut, one_model
 from ensemble_lit.core.inputs import (
     Floats,
     check_aligned,
@@ -28,8 +31,8 @@ from .out_of_bag import Labels, draw_folds, effective_size
 from .shrinkage import learn_weights, unseen_allowance
 
 # %% ../../nbs/3_practice/09_blend.ipynb #93ded472
-@dataclass(frozen=True, eq=False)
-class Blend:
+@dataclass(frozen=True, eq=False, repr=False)
+class Blend(Shown):
     """Weights for some models, and the error to expect of their blend.
 
     Attributes
@@ -41,12 +44,33 @@ class Blend:
     error, error_se
         The cross-fitted squared error, and its standard error. For class
         probabilities it is the Brier score, summed over the classes.
+    held_out, error_matrix
+        For `report`: the cross-fitted predictions, and the mean products of
+        the models' residuals.
     """
 
     names: list[Hashable]
     weights: Floats
     error: float
     error_se: float
+    held_out: HeldOut
+    error_matrix: Floats
+
+    def _tables(self) -> Iterable[Table]:
+        title = (
+            f"Blend, with error {number(self.error)} ± {number(self.error_se)}"
+        )
+        weights = [f"{weight:.3f}" for weight in self.weights]
+        return [
+            Table(title, {"name": [*map(str, self.names)], "weight": weights})
+        ]
+
+    def evaluate(self, metrics: Any = None) -> Ranges:
+        """Metrics with 95% ranges, as for `EnsembleRegressor.evaluate`.
+
+        A function of your own sees classes as 0, 1, 2, ...
+        """
+        return evaluate(self.held_out, metrics)
 
     def predict(self, predictions: Any) -> Floats:
         """Blend new predictions. A DataFrame's columns are matched by name."""
@@ -166,7 +190,7 @@ def blend(
         )
     residuals = labels.scale * (table - labels.targets[:, None])
     folds = draw_folds(labels.groups, np.random.default_rng(0))
-    weights, _ = learn_weights(residuals, labels, folds)
+    weights, matrix = learn_weights(residuals, labels, folds)
 
     # Each row is scored by the weights that were chosen without its fold.
     squares = (np.einsum("nj,njq->nq", weights[folds], residuals) ** 2).mean(1)
@@ -174,4 +198,5 @@ def blend(
     noise = standard_error(squares, labels.weight, labels.groups)
     n = effective_size(labels.weight, np.arange(len(table)))
     noise = hypot(noise, unseen_allowance(error, squares, labels, n))
-    return Blend(names, weights[-1], error, noise)
+    held = one_model(np.einsum("nj,njq->nq", weights[folds], table), labels)
+    return Blend(names, weights[-1], error, noise, held, matrix)

@@ -6,12 +6,14 @@
 __all__ = ['Value', 'Decomposition', 'decompose', 'ambiguity']
 
 # %% ../../nbs/1_ambiguity/01_decomposition.ipynb #8a5187c5
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .display import Shown, Table
 from ensemble_lit.core.inputs import (
     Floats,
     check_aligned,
@@ -37,8 +39,8 @@ def _squared_terms(f: Floats, y: Floats, weights: Floats) -> list[Floats]:
 Value = TypeVar("Value", float, Floats)
 
 # %% ../../nbs/1_ambiguity/01_decomposition.ipynb #34f49d6b
-@dataclass(frozen=True, eq=False)
-class Decomposition(Generic[Value]):
+@dataclass(frozen=True, eq=False, repr=False)
+class Decomposition(Shown, Generic[Value]):
     """The terms of SK 5: `error = mean_error - ambiguity`.
 
     For a table of predictions the identity is exact. A fitted model estimates
@@ -62,6 +64,18 @@ class Decomposition(Generic[Value]):
     ambiguity: Value
     member_errors: Floats
     member_ambiguities: Floats
+
+    def _tables(self) -> Iterable[Table]:
+        terms = ["error", "mean_error", "ambiguity"]
+        values: list[Floats] = [
+            np.asarray(getattr(self, term)) for term in terms
+        ]
+        title = f"An ensemble of {self.member_errors.shape[-1]} members"
+        if values[0].ndim:
+            title += f", at settings of shape {values[0].shape}"
+            least, most = ([f(v) for v in values] for f in (np.min, np.max))
+            return [Table(title, {"term": terms, "least": least, "most": most})]
+        return [Table(title, {"term": terms, "value": [*map(float, values)]})]
 
 # %% ../../nbs/1_ambiguity/01_decomposition.ipynb #7cdbe043
 def decompose(

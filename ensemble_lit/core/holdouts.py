@@ -45,6 +45,11 @@ class Holdouts:
         wanted = self.patterns[:, member] == held
         return np.flatnonzero(wanted.take(self.block))
 
+    def slots(self, member: int, rows: Ints) -> Ints:
+        """A member's place among those that hold out each of its `rows`."""
+        place = (self.members == member).argmax(1)
+        return np.asarray(place.take(self.block[rows]))
+
     @cached_property
     def members(self) -> Ints:
         """The members that hold out each block, in order, padded with -1."""

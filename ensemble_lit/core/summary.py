@@ -20,6 +20,7 @@ from ensemble_lit.core.estimate import (
     held_out_moments,
     held_out_terms,
 )
+from .held_out import HeldOut, mix
 from .inputs import Floats, Ints
 from .intervals import Residuals, limit_groups
 from .kind_weights import weigh_kinds
@@ -132,13 +133,25 @@ class Summary:
     decomposition: Decomposition[float]
     residuals: Residuals
     kind_matrix: Floats  # (kinds, kinds): M, if there are several kinds
+    held_out: HeldOut
+    mixture: Floats  # (rows, kinds): weights that were learned without the row
     sample: Chunk  # evenly spaced rows, with 65,000 residuals at most
+
+    def for_metrics(self) -> HeldOut:
+        """`held_out`, if its members can stand for the whole ensemble."""
+        if np.ptp(self.weights.reshape(len(self.kind_matrix), -1), 1).any():
+            raise ValueError(
+                'With weights="member", the members that held out a row do not '
+                'stand for the ensemble. Fit with weights="auto".'
+            )
+        return self.held_out
 
 # %% ../../nbs/5_internals/03_summary.ipynb #a0756a0b
 def _for_intervals(oob: OutOfBag, read: _Reading, weight: Floats) -> Residuals:
     groups, used = oob.labels.groups, weight > 0
     return Residuals(
-        abs(read.mean[used]),
+        read.mean[used],
+        oob.labels.targets[used],
         read.ambiguity[used],
         limit_groups(weight, groups)[used],
         int(np.count_nonzero(np.bincount(groups, weight))),
@@ -187,7 +200,8 @@ def summarise(
         extra = unseen_allowance(estimate.error, squares[tested], labels, size)
         noise = hypot(estimate.standard_error, extra)
         estimate = replace(estimate, standard_error=noise)
-    errors = read.member_errors
+    errors, mixture = read.member_errors, omega.take(folds, 0)
+    kept = replace(labels, targets=labels.targets.copy())
     means = float(weights @ errors), float(weights @ ambiguities)
     return Summary(
         weights,
@@ -196,5 +210,7 @@ def summarise(
         Decomposition(estimate.error, *means, errors, ambiguities),
         _for_intervals(oob, read, weight),
         M,
+        HeldOut(mix(oob.predictions, mixture), oob.count, K, kept),
+        mixture,
         oob.take(slice(None, None, ceil(oob.predictions.size / 2**16))),
     )

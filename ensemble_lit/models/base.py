@@ -20,6 +20,9 @@ from sklearn.utils import Tags, column_or_1d, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.decomposition import Decomposition, ambiguity
+from ..core.display import Ranges
+from ..core.evaluation import evaluate
+from ..core.held_out import HeldOut
 from ..core.holdouts import Holdouts, check_holdout, draw_holdouts
 from ensemble_lit.core.inputs import (
     Bools,
@@ -31,7 +34,6 @@ from ensemble_lit.core.inputs import (
     check_seed,
     check_targets,
 )
-from ..core.intervals import stretch
 from ..core.memory import chunks, require_memory
 from ..core.out_of_bag import OutOfBag, empty_table
 from ..core.queries import choose_queries
@@ -41,6 +43,7 @@ from ensemble_lit.models.holdout_size import (
     search_holdout,
     usable_holdout,
 )
+from .importances import OTHER_ROWS, importances
 from .threads import thread_pool
 from ensemble_lit.models.training_set import (
     TrainingSet,
@@ -216,6 +219,12 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         """The ensemble's prediction, (rows, outputs)."""
         return self._by_chunk(X, lambda table: self.weights_ @ table)
 
+    def _predict_out_of_bag(self, X: Any, holdouts: Holdouts) -> Floats:
+        """The fitted members' predictions where `holdouts` has them."""
+        predict = partial(self._predict_members, self._fit.members)
+        shape = self._n_outputs, len(self.kind_names_)
+        return predict_out_of_bag(predict, X, holdouts, *shape)
+
     def fit(
         self,
         X: Any,
@@ -336,6 +345,75 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             )
         return forecast
 
+    def _held_out(self) -> HeldOut:
+        return self.summary_.for_metrics()
+
+    def _out_of_bag(self, name: str) -> Floats:
+        self._known(name, self.summary_.oob_error)
+        table = np.full((len(self._present), self._n_outputs), np.nan)
+        table[self._present] = self.summary_.held_out.mean()
+        return self._shaped(table)
+
+    def evaluate(self, metrics: Any = None) -> Ranges:
+        """The whole ensemble's metrics on new data, with 95% ranges.
+
+        They come from the hold-outs, and respect `groups` and `sample_weight`.
+        Each name in the result has a `value`, a `low` and a `high`. A metric
+        that the hold-outs cannot support raises ValueError, with the settings
+        that would.
+
+        Parameters
+        ----------
+        metrics
+            One metric, a list, or a dictionary that names them. None is all of
+            ours that can be had. For regressors, ours are "mean_squared_error",
+            "root_mean_squared_error", "mean_absolute_error" and "r2". For
+            classifiers they are "accuracy", "balanced_accuracy", "roc_auc",
+            "log_loss", "brier_score", "precision", "recall" and "f1"; the last
+            three are for `classes_[1]`, or the mean over three or more classes.
+
+            A metric may also be a scikit-learn scorer or its name, or a
+            function of (y, prediction), which is called some 2000 times and
+            must take `sample_weight` if `fit` had it. A classifier's prediction
+            is its probabilities (of `classes_[1]` only, if there are two), or
+            its labels if the second argument is named `y_pred`.
+        """
+        classes = getattr(self, "classes_", None)
+        return evaluate(self._held_out(), metrics, classes)
+
+    def importances(self, X: Any, y: ArrayLike) -> Ranges:
+        """The rise in `error_` when each column is shuffled, with 95% ranges.
+
+        Only the members that held out a row are asked about it. The result
+        runs from the most important column to the least, by name or position.
+
+        Parameters
+        ----------
+        X, y
+            What was given to `fit`, which keeps no inputs.
+        """
+        labels, given = self._held_out().labels, np.asarray(y)
+        check_aligned(X=X, y=y)
+        X, own = self._inputs(X), labels.targets
+        if not hasattr(X, "shape"):
+            X = np.array(X, dtype=object)
+        if len(X.shape) < 2:
+            raise ValueError("importances needs an X that has columns.")
+        if labels.classes:
+            own = self.classes_[own.argmax(1)]
+        if not count_rows(X) == len(given) == len(self._present):
+            raise ValueError(OTHER_ROWS)
+        if not np.array_equal(given[self._present].ravel(), own.ravel()):
+            raise ValueError(OTHER_ROWS)
+        return importances(
+            self._predict_out_of_bag,
+            take_rows(X, np.flatnonzero(self._present)),
+            getattr(self, "feature_names_in_", None),
+            self._fit.holdouts,
+            self.summary_,
+            np.random.default_rng(self._fit.seed),
+        )
+
     def _inputs(self, X: Any) -> Any:
         check_is_fitted(self)
         return self._check_X(X, reset=False)
@@ -436,49 +514,59 @@ class BaseRegressor(RegressorMixin, BaseEnsemble):  # type: ignore[misc]
         """The members' weighted mean (SK 1): (n_samples[, n_outputs])."""
         return self._shaped(self._predict(self._inputs(X)))
 
+    @property
+    def oob_prediction_(self) -> Floats:
+        """Each training row's prediction by the members that held it out.
+
+        It suits residual plots and stacking, and is NaN where there are none.
+        It is noisier than the whole ensemble, so take metrics from `evaluate`.
+        """
+        return self._out_of_bag("oob_prediction_")
+
     def predict_interval(
-        self, X: Any, coverage: float = 0.9, *, adaptive: bool = False
+        self, X: Any, coverage: float = 0.9, *, adaptive: bool = True
     ) -> Floats:
         """Lower and upper bounds for y: (n_samples, 2[, n_outputs]).
 
         They come from the held-out residuals, and are infinite, with a
-        warning, if there are too few rows or groups for the coverage. Coverage
-        is an average over new rows like the training rows, and is not
-        guaranteed.
+        warning, if there are too few rows or groups for the coverage. Otherwise
+        none is negative if no training target was. Coverage is an average over
+        new rows like the training rows, and is not guaranteed.
 
         Parameters
         ----------
         coverage
             The share of new targets that should fall inside.
         adaptive
-            Widen the interval where members disagree, and narrow it elsewhere.
+            Let the width follow the prediction's level and the members'
+            disagreement, and lean as the residuals do. False gives one
+            symmetric width for all rows.
         """
-        X, summary = self._inputs(X), self.summary_
-        half = summary.residuals.half_width(coverage, adaptive)
-        if adaptive and np.isfinite(half).all():
-            if isnan(typical := summary.decomposition.ambiguity):
-                reason = _why_unknown(self._fit.holdouts)
-                raise ValueError(f"adaptive=True is not available: {reason}")
-            both = self._by_chunk(
-                X, lambda t: np.c_[self.weights_ @ t, self._ambiguity(t)]
+        X, residuals = self._inputs(X), self.summary_.residuals
+        if not adaptive:
+            return self._shaped(
+                residuals.bounds(self._predict(X), None, coverage)
             )
-            centre, half = both[:, :-1], half * stretch(both[:, -1], typical)
-        else:
-            centre = self._predict(X)
-        return self._shaped(np.stack([centre - half, centre + half], axis=1))
+        both = self._by_chunk(
+            X, lambda t: np.c_[self.weights_ @ t, self._ambiguity(t)]
+        )
+        return self._shaped(
+            residuals.bounds(both[:, :-1], both[:, -1], coverage)
+        )
 
 # %% ../../nbs/5_internals/01_fit.ipynb #3bed6247
 def predict_out_of_bag(
     predict_members: Callable[[Any], Floats],
-    data: TrainingSet,
+    X: Any,
     holdouts: Holdouts,
+    q: int,
     n_kinds: int = 1,
 ) -> Floats:
-    """The out-of-bag predictions of members that all predict at once."""
-    (n, q), K = data.labels.targets.shape, holdouts.patterns.shape[1]
+    """The out-of-bag predictions of q outputs, by all members at once."""
+    n, K = len(holdouts.block), holdouts.patterns.shape[1]
     table = empty_table(holdouts, n_kinds, q)
     for rows in chunks(n, min(n_kinds * K * q, 256), budget=2**17):
-        everyone = predict_members(data.X[rows]).reshape(-1, n_kinds, K, q)
+        everyone = predict_members(X[rows]).reshape(-1, n_kinds, K, q)
         held = holdouts.members.take(holdouts.block[rows], 0)
         table[rows] = everyone[np.c_[: len(held)], :, held]
     return table

@@ -6,17 +6,15 @@
 __all__ = ['MAX_COLUMNS', 'schedule', 'screen', 'BoostingRegressor', 'BoostingClassifier']
 
 # %% ../../nbs/5_internals/36_boosting.ipynb #41e254c8
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn.base import clone
 
 from ..core.inputs import Floats, Ints, Seed, check_seed
-from ..core.memory import chunks
-from .kernel.targets import Power
+from .kernel.targets import Power, softmax_rows
 from .single import SingleClassifier, SingleRegressor
+from .tree_tables import tabulate
 
 # %% ../../nbs/5_internals/36_boosting.ipynb #493e9d8b
 def schedule(n: int) -> dict[str, Any]:
@@ -49,27 +47,30 @@ def screen(X: Any, Y: Floats, w: Floats) -> Ints:
     fit = (covariances**2).sum(1) / np.where(variance > 1e-12, variance, np.inf)
     return np.sort(np.argsort(-fit, kind="stable")[:MAX_COLUMNS])
 
-# %% ../../nbs/5_internals/36_boosting.ipynb #fa2ed91d
+# %% ../../nbs/5_internals/36_boosting.ipynb #a8bafdae
 class _Boosting:
     def __init__(self, random_state: Seed = None) -> None:
         self.random_state = random_state
 
     def _dense(self, X: Any) -> Any:
         X = X[:, self._columns] if X.shape[1] > MAX_COLUMNS else X
-        return X.toarray() if issparse(X) else X
+        return np.asarray(X.toarray() if issparse(X) else X, np.float32)
 
-    def _ask(self, predict: Callable[[Any], Floats], X: Any) -> Floats:
-        """Every tree reads all the rows, so they should fit in the cache."""
-        pieces = chunks(X.shape[0], min(len(self._columns), 64), budget=2**17)
-        return np.concatenate([predict(self._dense(X[r])) for r in pieces])
+    def _sums(self, X: Any) -> Floats:
+        """The boosters' raw scores, side by side."""
+        X = self._dense(X)
+        return np.hstack([start + trees(X) for start, trees in self._trees])
 
     def _boost(
         self, model: Any, X: Any, Y: Floats, w: Floats, targets: Any
     ) -> None:
-        self._columns = screen(X, Y, w)
+        self._columns, self._trees = screen(X, Y, w), []
         model.random_state = int(check_seed(self.random_state).integers(2**31))
         X, weight = self._dense(X), w if np.ptp(w) else None
-        self.boosters_ = [clone(model).fit(X, y, weight) for y in targets]
+        for y in targets:
+            trees = tabulate(model.fit(X, y, weight))
+            scores = getattr(model, "decision_function", model.predict)(X[:1])
+            self._trees.append((scores - trees(X[:1]), trees))
 
 # %% ../../nbs/5_internals/36_boosting.ipynb #dd08a558
 class BoostingRegressor(_Boosting, SingleRegressor):
@@ -84,8 +85,7 @@ class BoostingRegressor(_Boosting, SingleRegressor):
         self._boost(model, X, Y, w, self._scale.forward(Y).T)
 
     def _predict(self, X: Any) -> Floats:
-        scores = [self._ask(each.predict, X) for each in self.boosters_]
-        return self._scale.back(np.transpose(scores))
+        return self._scale.back(self._sums(X))
 
 # %% ../../nbs/5_internals/36_boosting.ipynb #51f0cf5e
 class BoostingClassifier(_Boosting, SingleClassifier):
@@ -101,5 +101,7 @@ class BoostingClassifier(_Boosting, SingleClassifier):
         self._boost(model, X, Y, w, [Y.argmax(1)])
 
     def _predict(self, X: Any) -> Floats:
-        P = self._ask(self.boosters_[0].predict_proba, X)
-        return np.asarray(P if len(self.classes_) > 1 else np.ones((len(P), 1)))
+        scores = self._sums(X)
+        if len(self.classes_) == 2:  # the score is the second's log odds
+            scores = np.c_[0 * scores, scores]
+        return softmax_rows(scores)

@@ -15,8 +15,17 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
+from ensemble_lit.core.curves import (
+    Calibration,
+    PrecisionRecall,
+    calibration,
+    one_against_rest,
+    precision_recall,
+)
+from ..core.held_out import HeldOut, steady, testable
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, has_missing
+from ..core.inputs import Bools, Floats, check_count, has_missing
+from ..core.sets import prediction_sets
 from .default import default_kinds
 from .learners import LearnerEnsemble, Learners
 from .members import Predict, check_answer
@@ -124,3 +133,66 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
         """The most probable class of each row."""
         best = self.predict_proba(X).argmax(1)
         return np.asarray(self.classes_[best])
+
+    @property
+    def oob_decision_function_(self) -> Floats:
+        """Each training row's probabilities, from the members that held it out.
+
+        It suits stacking, and is NaN where there are no such members. It is
+        noisier than the whole ensemble, so take metrics from `evaluate`.
+        """
+        return self._out_of_bag("oob_decision_function_")
+
+    def _steady(self, label: Any = None) -> HeldOut:
+        held = steady(testable(self._held_out()))
+        if label is None:
+            return held
+        if label not in (classes := self.classes_.tolist()):
+            raise ValueError(f"label must be one of {classes}; got {label!r}.")
+        return one_against_rest(held, classes.index(label))
+
+    def predict_set(
+        self, X: Any, coverage: float = 0.9, *, by_class: bool = False
+    ) -> Bools:
+        """The classes that cannot be ruled out: (n_samples, n_classes).
+
+        A set may be empty if the model is more accurate than `coverage`.
+
+        Parameters
+        ----------
+        coverage
+            The share of new rows whose set should contain their class. It is an
+            average over rows like the training rows, and is not guaranteed.
+        by_class
+            Cover that share of each class, however rare.
+        """
+        P = self.predict_proba(X)
+        return prediction_sets(self._steady(), P, coverage, by_class)
+
+    def calibration_curve(
+        self, label: Any = None, *, n_bins: int = 10
+    ) -> Calibration:
+        """Observed frequencies against predicted probabilities, on new data.
+
+        Parameters
+        ----------
+        label
+            The class. None is `classes_[1]` if there are two, and otherwise
+            the class that is predicted for each row.
+        n_bins
+            The number of bins, which hold equally many rows.
+        """
+        return calibration(self._steady(label), check_count(n_bins, "n_bins"))
+
+    def precision_recall(self, label: Any = None) -> PrecisionRecall:
+        """Precision and recall on new data, at each threshold of probability.
+
+        Parameters
+        ----------
+        label
+            The class to detect. None is `classes_[1]`, if there are two.
+        """
+        held = self._steady(label)
+        if held.labels.targets.shape[1] != 2:
+            raise ValueError(f"Pass a label to detect, one of {self.classes_}.")
+        return precision_recall(held)

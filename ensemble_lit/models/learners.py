@@ -18,8 +18,9 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import validate_data
 
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, Seed
+from ..core.inputs import Floats, Ints, Seed
 from ..core.memory import chunks
+from ..core.out_of_bag import fill_table
 from .base import BaseEnsemble, Trained
 from ensemble_lit.models.encoding import (
     Encoding,
@@ -241,6 +242,16 @@ class LearnerEnsemble(BaseEnsemble):
         for i, answer in enumerate(members.ask(X, range(size), self.n_jobs)):
             table[i] = answer
         return table.swapaxes(0, 1)
+
+    def _predict_out_of_bag(self, X: Any, holdouts: Holdouts) -> Floats:
+        members, names = self._fit.members, self.kind_names_
+        inputs = dict.fromkeys(names, X) | members.encoding(X)
+
+        def predict(kind: int, k: int, rows: Ints) -> Any:
+            member = members.estimators[kind * holdouts.patterns.shape[1] + k]
+            return members.predict(member, take_rows(inputs[names[kind]], rows))
+
+        return fill_table(predict, holdouts, len(names), members.n_outputs)
 
     def _predict(self, X: Any) -> Floats:
         used = np.flatnonzero(self.weights_).tolist()

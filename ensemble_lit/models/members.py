@@ -194,6 +194,5 @@ def train_members(
                     f"Member {tasks[i][1]!r} predicts {predictions.shape[1]} "
                     f"outputs for {n_outputs}. Wrap it in MultiOutputRegressor."
                 )
-            slot = (holdouts.members == k).argmax(1).take(holdouts.block[rows])
-            table[rows, slot, kind] = predictions
+            table[rows, holdouts.slots(k, rows), kind] = predictions
     return members, table

@@ -102,8 +102,8 @@ def _days(cell: Any, layout: str = "") -> float:
         cell, layout = str(cell), ""
     if layout:
         day, _, clock = str(cell).partition(" ")
-        day = datetime.strptime(re.sub("[-.]", "/", day), layout).date()
-        cell = f"{day} {clock}".strip()
+        midnight = datetime.strptime(re.sub("[-.]", "/", day), layout)
+        cell = f"{midnight.date()} {clock}".strip()
     moment = datetime.fromisoformat(cell)
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
 
