@@ -178,8 +178,8 @@ def test_the_plain_interval_is_the_conformal_rank():
     X, y, _ = smooth(np.random.default_rng(0), 99)
     model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0).fit(X, y)
     held = model.predict_members(X).mean(1, where=model.holdout_masks_)
-    low, high = model.predict_interval(X, 0.9).T
-    assert np.allclose((high - low) / 2, np.sort(abs(held - y))[89])
+    high = model.predict_interval(X, 0.9, adaptive=False)[:, 1]
+    assert np.allclose(high - model.predict(X), np.sort(abs(held - y))[89])
 
 
 @pytest.mark.parametrize("adaptive", [False, True])

@@ -74,7 +74,7 @@ def _learn_shape(
     y: Floats, f: Floats, spread: Floats, w: Floats, n: int
 ) -> Callable[[Floats, Floats], tuple[Floats, Floats, Floats]]:
     """From a level and a spread: μ, s (1 - γ) and s (1 + γ), for n groups."""
-    unit, trust = np.average(abs(y - f), weights=w) or 1e-300, n / (n + 30)
+    unit, trust = np.average(abs(y - f), weights=w) or 1.0, n / (n + 30)
     r, knots = (y - f) / unit, np.unique(_quantiles(f, [0.02, 0.5, 0.98], w))
     # A model that has learned nothing varies only with the rows that its
     # members left out, so out of bag its level would give their labels away.

@@ -20,14 +20,15 @@ from .tree_tables import tabulate
 def schedule(n: int) -> dict[str, Any]:
     """The boosting's settings for n rows."""
     return {
-        "max_iter": int(np.clip((2 if n < 1000 else 3) * n**0.5, 25, 300)),
-        "learning_rate": 0.17 if n < 1000 else 0.1,
+        "max_iter": int(np.clip((2 if n < 1000 else 5) * n**0.5, 25, 500)),
+        "learning_rate": 0.17,
         "max_leaf_nodes": int(np.clip(n**0.5 / 2.2, 4, 31)),
-        "min_samples_leaf": int(np.clip(n // 20, 2, 5 if n < 1000 else 10)),
+        "min_samples_leaf": int(np.clip(n // 20, 2, 5)),
         "max_bins": int(np.clip(n // 5, 32, 255)),
         "max_features": 0.4,
         "l2_regularization": 0.3,
         "early_stopping": n >= 1000,
+        "n_iter_no_change": 20,
     }
 
 # %% ../../nbs/5_internals/36_boosting.ipynb #9f0c0c43

@@ -62,8 +62,11 @@ def _solve_on_centres(
     """Coefficients by (1), and 1 - df/n, at the penalties that (2) favours."""
     size = K.diagonal().mean()
     s, V = eigh(left, K + 1e-7 * size * np.eye(len(K)), check_finite=False)
+    # A negative eigenvalue shows the size of the rounding errors. A penalty
+    # that did not drown them would seem to fit far better than it does.
+    penalties = np.maximum(PENALTIES * size, -30 * s.min())
     s, c = s.clip(0)[:, None], V.T @ right
-    inverse = 1 / (s + PENALTIES * size)
+    inverse = 1 / (s + penalties)
     spare = 1 - (s * inverse).sum(0) / n
     squares = total - (inverse * (2 - s * inverse)).T @ c**2
     best = (squares / spare[:, None] ** 2).argmin(0)
