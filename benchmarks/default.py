@@ -104,7 +104,7 @@ def gaps(found: pd.DataFrame) -> list[str]:
 
 
 def small(own):
-    plain, bagged = autogluon(0, SMALL, range(3)), autogluon(8, SMALL, [1])
+    plain, bagged = autogluon(0, SMALL, range(2)), autogluon(8, SMALL, [1])
     trees = trials(forest, SMALL, range(1, 11))
     comparisons = [
         ("error ÷ AutoGluon's plain fit", plain, "error"),
@@ -153,7 +153,7 @@ def large(own):
 def main():
     warnings.filterwarnings("ignore", ".* rows repeat")
     with threadpool_limits(1):
-        small(trials(ours, SMALL, range(11)))
+        small(trials(ours, SMALL, range(25)))
         large(trials(ours, LARGE, [1], 10_000))
 
 

@@ -173,8 +173,8 @@ def main(n_splits=10, numbers=REPORTED, classes=REPORTED_CLASSES):
                 "`error` within 10%",
             ],
             [
-                fifteen_trees(numbers, RandomForestRegressor, n_splits),
-                fifteen_trees(classes, RandomForestClassifier, n_splits),
+                fifteen_trees(numbers, RandomForestRegressor, 4 * n_splits),
+                fifteen_trees(classes, RandomForestClassifier, 4 * n_splits),
             ],
         )
         print_table(

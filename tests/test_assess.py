@@ -1,5 +1,7 @@
 """`assess` reads any of scikit-learn's bagged models, on its own rows only."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -72,6 +74,20 @@ def test_it_is_unbiased_at_fifteen_trees(copies):
         truth = np.mean((forest.predict(inputs[300:]) - target[300:]) ** 2)
         runs.append(assess(forest, *train).error / truth)
     assert abs(np.mean(runs) - 1) < 3.5 * np.std(runs) / 20**0.5
+
+
+def test_a_class_that_is_always_drawn_is_refused():
+    rare, forest = y > np.quantile(y, 0.95), RandomForestClassifier(15)
+    forest.fit(X, rare)
+    draws = [
+        np.r_[own, np.flatnonzero(rare)] for own in forest.estimators_samples_
+    ]
+    with (
+        patch.object(type(forest), "estimators_samples_", draws),
+        patch("ensemble_lit.models.assessment.was_fitted_on"),
+        pytest.raises(ValueError, match="uneven weights"),
+    ):
+        assess(forest, X, rare)
 
 
 def test_frames_gaps_weights_and_outputs():

@@ -150,6 +150,19 @@ def test_what_cannot_be_had_is_refused(settings, metric, message):
         model.evaluate(metric)
 
 
+def test_noisy_members_are_refused_for_a_rare_class_too():
+    inputs, target = numbers(np.random.default_rng(0), 2000)
+    model = EnsembleClassifier(DecisionTreeClassifier(), random_state=0)
+    with pytest.raises(ValueError, match="n_members="):
+        model.fit(inputs, target > 5.6).evaluate("recall")
+
+
+def test_classes_of_one_row_leave_a_range_its_width():
+    model = logistic(np.r_[list("abcdefghij"), LABELS[10:]])
+    found = model.evaluate({"kappa": metrics.cohen_kappa_score})["kappa"]
+    assert found.high - found.low > 0.1
+
+
 def test_out_of_bag_predictions_are_in_the_callers_order():
     weight = np.arange(200) % 7
     model = EnsembleRegressor(DecisionTreeRegressor(), random_state=0)

@@ -124,6 +124,27 @@ def test_a_new_level_is_none_of_the_old_ones():
     assert_allclose(new[0], known.min(0))
 
 
+def test_levels_survive_a_change_of_type():
+    encoder = TableEncoder().fit(
+        pd.DataFrame({"ward": 5 * ["1", "2", "A", "B"]})
+    )
+    text, numbers = (
+        pd.DataFrame({"ward": v}) for v in (["1", "2"], [1.0, 2.0])
+    )
+    assert_allclose(encoder.transform(numbers), encoder.transform(text))
+
+
+def test_a_stranger_among_two_levels_is_a_gap():
+    encoder = TableEncoder().fit(pd.DataFrame({"sex": list("FMMM")}))
+    found = encoder.transform(pd.DataFrame({"sex": ["M", None, "X"]}))
+    assert_allclose(found, found[[0, 0, 0]])
+
+
+def test_words_among_numbers_stay_distinct():
+    table = pd.DataFrame({"dose": [*5 * ["low", "high"], "1", "2", "<3"]})
+    assert len(np.unique(encoded(table), axis=0)) == 5
+
+
 def test_a_wild_cell_spoils_no_other_row():
     wild = X.copy()
     wild.loc[0, "u"] = 1e300

@@ -7,8 +7,10 @@ __all__ = ['evaluate']
 
 # %% ../../nbs/5_internals/08_evaluate.ipynb #8b4974b0
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from inspect import signature
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ from .display import Range, Ranges
 from .held_out import HeldOut, steady, testable
 from .inputs import Floats
 from .metrics import FOR_CLASSES, FOR_NUMBERS, Formula
-from .ranges import Resamples, with_range
+from .ranges import Metric, Resamples, with_range
 
 # %% ../../nbs/5_internals/08_evaluate.ipynb #f4bd259a
 class _Numbers(BaseEstimator):  # type: ignore[misc]
@@ -37,33 +39,39 @@ class _Classes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, P: Floats) -> Floats:
         return P
 
-# %% ../../nbs/5_internals/08_evaluate.ipynb #33374592
-def _by_scorer(scorer: Callable[..., float], model: Any) -> Formula:
+# %% ../../nbs/5_internals/08_evaluate.ipynb #c8dd8fa8
+def _by_scorer(scorer: Callable[..., float], model: Any) -> Metric:
     def metric(Y: Floats, P: Floats, mean: Resamples) -> Floats:
-        y, scores = model.predict(Y), np.full(len(mean.counts), np.nan)
-        weighted = np.ptp(mean.weight) > 1e-9
-        for i, counts in enumerate(mean.counts.astype(int)):
-            rows = np.arange(len(y)).repeat(counts[mean.groups])
-            if i and isinstance(model, _Classes) and not Y[rows].any(0).all():
-                continue  # Many metrics are undefined without some class.
+        y, weighted = model.predict(Y), np.ptp(mean.weight) > 1e-9
+
+        def score(counts: Floats) -> float:
+            rows = np.arange(len(y)).repeat(counts[mean.groups].astype(int))
             weights = {"sample_weight": mean.weight[rows]} if weighted else {}
-            with config_context(
-                skip_parameter_validation=True, enable_metadata_routing=False
-            ):
-                scores[i] = scorer(model, P[rows], y[rows], **weights)
+            return scorer(model, P[rows], y[rows], **weights)
+
+        scores = np.full(len(mean.counts), np.nan)
+        with config_context(
+            skip_parameter_validation=True, enable_metadata_routing=False
+        ):
+            scores[0] = score(mean.counts[0])
+            for i in range(1, len(scores)):
+                # A resample may lack a class that the metric needs.
+                with suppress(ValueError), catch_warnings(action="ignore"):
+                    scores[i] = score(mean.counts[i])
         return scores
 
-    return Formula(metric)
+    return metric
 
-# %% ../../nbs/5_internals/08_evaluate.ipynb #37520459
+# %% ../../nbs/5_internals/08_evaluate.ipynb #54757121
 def _formula(asked: Any, classes: NDArray[Any] | None) -> Formula:
     """How to compute a metric, from its name, its scorer or its function."""
     from sklearn import metrics
 
-    own = FOR_NUMBERS if classes is None else FOR_CLASSES
+    own, most = FOR_NUMBERS if classes is None else FOR_CLASSES, np.inf
+    for name, formula in own.items():
+        if asked in (name, getattr(metrics, name, name)):
+            return formula
     if isinstance(asked, str):
-        if asked in own:
-            return own[asked]
         if (
             asked in FOR_NUMBERS | FOR_CLASSES
             or asked not in metrics.get_scorer_names()
@@ -73,16 +81,17 @@ def _formula(asked: Any, classes: NDArray[Any] | None) -> Formula:
                 f"{', '.join(own)}, or pass a scikit-learn scorer's name, or a "
                 "function of (y, prediction)."
             )
+        if not asked.endswith(("likelihood_ratio", "info_score")):
+            most = 0 if asked.startswith("neg_") else 1
         # Named scorers take class 1 to be the positive one.
         asked = metrics.get_scorer(asked)
         classes = None if classes is None else np.arange(len(classes))
     elif (arguments := [*signature(asked).parameters])[:1] != ["estimator"]:
-        labels = arguments[1:2] == ["y_pred"] and asked is not metrics.log_loss
-        method = "predict" if classes is None or labels else "predict_proba"
+        labels = classes is None or arguments[1:2] in (["y_pred"], ["y2"])
+        method = "predict" if labels else "predict_proba"
         asked = metrics.make_scorer(asked, response_method=method)
-    return _by_scorer(
-        asked, _Numbers() if classes is None else _Classes(classes)
-    )
+    model = _Numbers() if classes is None else _Classes(classes)
+    return Formula(_by_scorer(asked, model), (-np.inf, most))
 
 # %% ../../nbs/5_internals/08_evaluate.ipynb #39443c08
 def _named(metrics: Any) -> dict[str, Any]:

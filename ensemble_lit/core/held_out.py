@@ -88,8 +88,12 @@ def excess(held: HeldOut) -> Floats:
 
 def steady(held: HeldOut) -> HeldOut:
     """`held`, unless its probabilities are too noisy for equation (3)."""
-    ratio = np.average(excess(held), weights=held.labels.weight) / MOST_EXCESS
-    if held.labels.classes and ratio > 1:
+    if not held.labels.classes:
+        return held
+    Y, w = held.labels.targets, held.labels.weight
+    guessing = 1 - np.square(np.average(Y, 0, w)).sum()
+    limit = min(MOST_EXCESS, 0.15 * guessing or 1)
+    if (ratio := np.average(excess(held), weights=w) / limit) > 1:
         enough = 10 * ceil(0.13 * ratio * held.n_members)
         raise ValueError(
             f"The {held.count.mean():.0f} members that held out each row "

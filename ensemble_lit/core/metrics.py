@@ -67,11 +67,13 @@ def _brier_score(Y: Floats, P: Floats, mean: Resamples) -> Floats:
 
 def _log_loss(Y: Floats, P: Floats, mean: Resamples) -> Floats:
     chance = (Y * P).sum(1, keepdims=True)
-    if (chance[mean.in_sample > 0] <= 0).any():
+    # If zeros are common, some new row will have one for its own class.
+    certain = np.mean(P.min(1) <= 0) > 0.1
+    if certain or (chance[mean.in_sample > 0] <= 0).any():
         raise ValueError(
-            "The log loss is infinite, since a row's own class got probability "
-            "zero. Merge any class of one row or group into another, and use "
-            "members that are never certain, such as the default."
+            "The log loss is infinite, since a row's own class can get "
+            "probability zero. Use members that are never certain, such as the "
+            "default, and merge any class of one row or group into another."
         )
     return -mean(np.log(chance.clip(np.finfo(float).eps)))[:, 0]
 

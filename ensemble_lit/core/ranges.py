@@ -9,6 +9,7 @@ __all__ = ['N_DRAWS', 'Metric', 'unlucky_rows', 'Resamples', 'resample', 'with_r
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
+from warnings import catch_warnings
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -83,14 +84,12 @@ def with_range(metric: Metric, held: HeldOut, power: int = 1) -> Floats:
     def scores(P: Floats) -> Floats:
         return metric(np.r_[Y, more_Y], np.r_[P, more_P], mean)
 
-    with np.errstate(divide="ignore", invalid="ignore"):
-        plain, noisier = scores(P), np.mean([*map(scores, held.noisier())], 0)
-    value, *drawn = extrapolate(plain, noisier, power)
-    # A resample in which the metric is undefined says nothing of its spread.
-    gaps = np.nan_to_num(
-        np.array(np.split(drawn - value, 2)), posinf=0, neginf=0
-    )
-    low, high = np.quantile(gaps, [0.025, 0.975], axis=1)
+    # The metric may be undefined on some resamples, which we then leave out.
+    with catch_warnings(action="ignore", category=RuntimeWarning):
+        noisier = np.mean([*map(scores, held.noisier())], 0)
+        value, *drawn = extrapolate(scores(P), noisier, power)
+        gaps = np.where(np.isfinite(drawn), drawn - value, np.nan)
+        low, high = np.nanquantile(np.split(gaps, 2), [0.025, 0.975], axis=1)
     G = mean.counts[0].sum()
     widen = np.sqrt(G / (G - 1)) * stdtrit(G - 1, 0.975) / ndtri(0.975)  # (1)
     ends = low.min(0, initial=0), high.max(0, initial=0)

@@ -136,12 +136,18 @@ def assess(
     )
     found = summarise(oob, "uniform", 0, data.copies.groups)
     error, noise = found.estimate.error, found.estimate.standard_error
-    # With large groups, only a few small ones would be left to judge by.
-    if isnan(error) or np.mean(oob.count > 0) < 0.5:
+    # Heavy rows, rare classes and large groups can be in nearly every sample,
+    # and the rows that are left would not speak for them.
+    sorts = labels.targets.T[labels.targets.sum(0) >= 10] if classify else []
+    shares = [
+        np.average(oob.count > 0, weights=labels.weight * rows)
+        for rows in (1, *sorts)
+    ]
+    if isnan(error) or min(shares) < 0.8:
         raise ValueError(
             "Too few members left out each row, with its copies and its group. "
-            "Fit with bootstrap=True and more members, or use this library's "
-            "estimators, which hold out whole groups."
+            "Fit with bootstrap=True, more members and less uneven weights, or "
+            "use this library's estimators, which hold out whole groups."
         )
     classes = forest.classes_ if classify else None
     return Assessment(error, noise, found.oob_error, found, classes)

@@ -64,5 +64,5 @@ class DirectionKernel:
         return cls(learn_directions(*singles(X, Y, w)).astype(float))
 
     def parts(self, X: Floats) -> tuple[Floats, Floats]:
-        """A and B, where the kernel is cauchy(a, a') + b·b'."""
+        """The mapped rows, and no features for a linear part of the kernel."""
         return X @ self.M, X[:, :0]

@@ -108,7 +108,7 @@ class KernelRegressor(_Kernel, SingleRegressor):
 
 # %% ../../../nbs/3_practice/33_kernel_members.ipynb #fac0ebd9
 class KernelClassifier(_Kernel, SingleClassifier):
-    """Kernel ridge on class indicators, with calibrated probabilities.
+    """Kernel ridge on class indicators, with a softmax for probabilities.
 
     No probability is exactly 0 or 1.
 

@@ -46,7 +46,7 @@ class Expansion:
 def _normal_equations(
     kernel: Callable[[Floats], Floats], X: Floats, Y: Floats, w: Floats
 ) -> tuple[Floats, Floats]:
-    """ΦᵀWΦ and ΦᵀWY, summed over a few rows at a time."""
+    """FᵀWF and FᵀWY, summed over a few rows at a time."""
     left = right = np.zeros(1)
     for rows in chunks(len(X), 1, budget=1024):
         root = np.sqrt(w[rows, None])

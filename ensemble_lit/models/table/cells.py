@@ -86,7 +86,7 @@ def _number(cell: Any, thousands: str = ",", point: str = ".") -> float:
         return cell / timedelta(days=1)
     if isinstance(cell, Number | np.bool_):
         return float(cell)  # type: ignore[arg-type]
-    text = re.sub(r"[$€£¥%\s]", "", cell).replace("−", "-").lower()
+    text = re.sub(r"[$€£¥%<>≤≥\s]|\+$", "", cell).replace("−", "-").lower()
     if re.fullmatch(
         rf"[-+]?[1-9]\d?\d?([{thousands}]\d{{3}})+([{point}]\d*)?", text
     ):
@@ -101,7 +101,12 @@ def _days(cell: Any, layout: str = "") -> float:
     if isinstance(cell, date | np.datetime64):
         cell, layout = str(cell), ""
     if layout:
-        day, _, clock = str(cell).partition(" ")
+        day, _, clock = str(cell).lower().partition(" ")
+        if clock:
+            hour, rest = clock.strip().split(":", 1)
+            if rest.endswith(("am", "pm")):
+                hour = str(int(hour) % 12 + 12 * rest.endswith("pm"))
+            clock = f"{hour:0>2}:{rest.rstrip(' apm')}"
         midnight = datetime.strptime(re.sub("[-.]", "/", day), layout)
         cell = f"{midnight.date()} {clock}".strip()
     moment = datetime.fromisoformat(cell)
@@ -111,7 +116,14 @@ def _days(cell: Any, layout: str = "") -> float:
 NUMBERS: list[Reader] = [_number, partial(_number, thousands=".", point=",")]
 DATES: list[Reader] = [
     partial(_days, layout=layout)
-    for layout in ("", "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d")
+    for layout in (
+        "",
+        "%m/%d/%Y",
+        "%d/%m/%Y",
+        "%Y/%m/%d",
+        "%m/%d/%y",
+        "%d/%m/%y",
+    )
 ]
 
 # %% ../../../nbs/5_internals/37_cells.ipynb #e79136ad
