@@ -28,7 +28,7 @@ def calls(n, size):
     model = models["EnsembleRegressor"]
     return found | {
         "model.ambiguity": partial(model.ambiguity, X),
-        "predict_interval": partial(model.predict_interval, X, adaptive=True),
+        "predict_interval": partial(model.predict_interval, X),
         "query, cover": partial(model.query, X, X[:100], 10),
         "query, ambiguity": partial(
             model.query, X, X[:100], 10, strategy="ambiguity"

@@ -101,8 +101,8 @@ def on_trees(n, container):
         "predict_members": (partial(ours.predict_members, X), *predict),
         "model.ambiguity": (partial(ours.ambiguity, X), *predict),
         "predict_interval": (partial(ours.predict_interval, X), *predict),
-        "predict_interval, adaptive": (
-            partial(ours.predict_interval, X, adaptive=True),
+        "predict_interval, constant": (
+            partial(ours.predict_interval, X, adaptive=False),
             *predict,
         ),
         "query, ambiguity": (

@@ -11,6 +11,7 @@ from scipy.special import expit
 from sklearn.datasets import make_friedman1
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import log_loss
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from ensemble_lit import (
     EnsembleClassifier,
@@ -63,6 +64,21 @@ def test_a_member_learns_nothing_from_the_labels_that_it_holds_out(ensemble):
     before, after = (m.predict_members(X[60:99]) for m in (first, second))
     assert_allclose(after[:, ::4], before[:, ::4])
     assert not np.allclose(after[:, 1::4], before[:, 1::4])
+
+
+def test_members_keep_to_one_thread_and_give_the_others_back():
+    def counts():
+        return {library["num_threads"] for library in threadpool_info()}
+
+    class Watched(KernelRegressor):
+        def _fit(self, *arguments):
+            self.threads = counts()
+            super()._fit(*arguments)
+
+    with threadpool_limits(2):
+        before = counts()
+        assert Watched().fit(X[:30], y[:30]).threads == {1}
+        assert counts() == before
 
 
 def test_noise_does_not_look_predictable():

@@ -49,8 +49,9 @@ def panel_html(held: HeldOut) -> str:
         ax.axhline(0, lw=1, **REFERENCE)
         ax.set(xlabel="prediction", ylabel="target − prediction")
         ax.set(title="Out-of-bag residuals")
+    about = f"A plot of {ax.get_ylabel()} against {ax.get_xlabel()}"
     figure.savefig(png := BytesIO(), format="png", dpi=200)
     return (
-        f'<img width="480" style="max-width:100%" alt="{ax.get_title()}" '
+        f'<img width="480" style="max-width:100%" alt="{about}" '
         f'src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
     )

@@ -17,6 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.inputs import Floats, check_targets, present_rows
+from .threads import one_thread
 
 # %% ../../nbs/5_internals/33_single_learners.ipynb #925332bb
 _ACCEPT: dict[str, Any] = {
@@ -48,7 +49,9 @@ class _Single(BaseEstimator, ABC):  # type: ignore[misc]
 
     def _answer(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._predict(validate_data(self, X, reset=False, **_ACCEPT))
+        X = validate_data(self, X, reset=False, **_ACCEPT)
+        with one_thread():
+            return self._predict(X)
 
 # %% ../../nbs/5_internals/33_single_learners.ipynb #79cc03ac
 class SingleRegressor(RegressorMixin, _Single):  # type: ignore[misc]
@@ -64,7 +67,8 @@ class SingleRegressor(RegressorMixin, _Single):  # type: ignore[misc]
     ) -> Self:
         """Learn y, (n_samples[, n_outputs]), from finite numbers X."""
         X, y, w = self._present(X, y, sample_weight, multi_output=True)
-        self._fit(X, Y := check_targets(y), w)
+        with one_thread():
+            self._fit(X, Y := check_targets(y), w)
         self._floor = np.where(Y.min(0) < 0, -np.inf, 0)
         self._shape = y.shape[1:]
         return self
@@ -85,7 +89,8 @@ class SingleClassifier(ClassifierMixin, _Single):  # type: ignore[misc]
         X, y, w = self._present(X, y, sample_weight)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
-        self._fit(X, (y[:, None] == self.classes_).astype(float), w)
+        with one_thread():
+            self._fit(X, (y[:, None] == self.classes_).astype(float), w)
         self._smoothing = 0.05 / len(y)
         return self
 
