@@ -17,8 +17,10 @@ def row(n, p):
     X, y = synthetic(n, p)
     model = EnsembleRegressor(n_members=2, holdout=0.2, random_state=0)
     start = time.process_time()
+    model.fit(X, y)
+    seconds = time.process_time() - start
     memory = peak_megabytes(partial(model.fit, X, y))
-    return f"{n:,} × {p:,}", time.process_time() - start, memory, X.nbytes / 1e6
+    return f"{n:,} × {p:,}", seconds, memory, X.nbytes / 1e6
 
 
 def main():

@@ -131,19 +131,19 @@ def assess(
         own = own_columns(forest, k, data.X[rows])
         return answer(forest, forest.estimators_[k], own)
 
-    oob = OutOfBag(
-        fill_table(predict, holdouts, 1, Y.shape[1]), holdouts, labels
+    # Heavy rows, rare classes and large groups can be in nearly every sample.
+    # The rows that are left must speak for their class.
+    tested = holdouts.masks.any(1)
+    sort = labels.targets.argmax(1) * classify
+    total = np.bincount(sort, labels.weight)
+    shares = np.bincount(sort, labels.weight * tested) / total.clip(1e-300)
+    labels = replace(labels, weight=labels.weight / shares[sort].clip(0.5))
+    table = fill_table(predict, holdouts, 1, Y.shape[1])
+    found = summarise(
+        OutOfBag(table, holdouts, labels), "uniform", 0, data.copies.groups
     )
-    found = summarise(oob, "uniform", 0, data.copies.groups)
     error, noise = found.estimate.error, found.estimate.standard_error
-    # Heavy rows, rare classes and large groups can be in nearly every sample,
-    # and the rows that are left would not speak for them.
-    sorts = labels.targets.T[labels.targets.sum(0) >= 10] if classify else []
-    shares = [
-        np.average(oob.count > 0, weights=labels.weight * rows)
-        for rows in (1, *sorts)
-    ]
-    if isnan(error) or min(shares) < 0.8:
+    if isnan(error) or (shares[np.bincount(sort) >= 10] < 0.5).any():
         raise ValueError(
             "Too few members left out each row, with its copies and its group. "
             "Fit with bootstrap=True, more members and less uneven weights, or "
