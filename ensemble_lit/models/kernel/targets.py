@@ -45,6 +45,8 @@ class Power:
     def back(self, scores: Floats) -> Floats:
         """The inverse, which is a straight line beyond the targets' range."""
         T = scores * self.std + self.mean
+        if (self.power == 1).all():  # the usual case, and much quicker
+            return np.asarray(self.low + self.unit * T)
         U = inv_boxcox1p(inside := T.clip(0, self.top), self.power)
         U += (T - inside) * (1 + U) ** (1 - self.power)
         return np.asarray(self.low + self.unit * self.factor * U)
