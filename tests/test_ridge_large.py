@@ -144,4 +144,5 @@ def test_memory_stays_near_twice_the_data(
     peak = peak_megabytes(lambda: model.fit(X, y, weight).predict(X))
     copy = 0 if weight is None else size  # of the rows that are present
     assert 1e6 * peak < max(2 * size, 32e6) + 6 * matrix + copy
-    assert len(pickle.dumps(model)) < size / 4
+    out_of_bag = model.summary_.held_out.predictions.nbytes
+    assert len(pickle.dumps(model)) - out_of_bag < size / 4

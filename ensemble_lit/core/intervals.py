@@ -88,11 +88,14 @@ def _learn_shape(
         (tents.T * share) @ tents + penalty, (tents.T * share) @ tamed
     )
     sizes, s = abs(r - tents @ mu), np.ones(len(r))
+    # On few rows the features can be dependent, so a penalty breaks the tie.
+    tiny = 0.01 * np.eye(F.shape[1])
     for _ in range(2):
         root = np.sqrt(share) / s
         usual = np.minimum(sizes, s * _quantiles(sizes / s, [0.99], w))
         constant = (1 - trust) * (share @ usual or 1)
-        slopes = trust * nnls(root[:, None] * F, root * usual)[0]
+        rows = np.r_[root[:, None] * F, tiny]
+        slopes = trust * nnls(rows, np.r_[root * usual, 0 * tiny[0]])[0]
         s = constant + F @ slopes
     low, high = _quantiles((r - tents @ mu) / s, [0.05, 0.95], w)
     gamma = 0.6 * trust * (high + low) / (abs(high) + abs(low) or 1)
