@@ -114,7 +114,11 @@ def assess(
     data = training_set(
         X, Y.argmax(1) if classify else Y, sample_weight, groups, classify
     )
-    if not was_fitted_on(forest, X, Y, draws, weighted):
+    # A row of weight zero may be drawn, but no member learns from it.
+    used = [own[data.present[own]] for own in draws if own.max() < len(Y)]
+    if len(used) < len(draws) or not was_fitted_on(
+        forest, X, Y, used, weighted
+    ):
         raise ValueError(
             "These are not the rows that the model was fitted on. Pass the X, "
             "y and sample_weight that were given to fit, in the same order."
