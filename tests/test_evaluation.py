@@ -285,7 +285,8 @@ def test_importances_refuse_other_rows(other):
 def test_every_result_shows_a_short_table_of_text():
     name = "<i>$x$</i>"
     frame = pd.DataFrame({name: X[:, 0], "b": X[:, 1]})
-    model = EnsembleRegressor([(name, Ridge()), KINDS[0]]).fit(frame, y)
+    model = EnsembleRegressor([(name, Ridge()), KINDS[0]], random_state=0)
+    model.fit(frame, y)
     mixture = blend(frame, y)
     named = [
         mixture,
