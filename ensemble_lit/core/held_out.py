@@ -26,6 +26,10 @@ class HeldOut:
     n_members: int
     labels: Labels
 
+    def comparable(self) -> Ints:
+        """The rows that two members held out, or the only member."""
+        return np.flatnonzero(self.count >= min(2, self.n_members))
+
     def mean(self) -> Floats:
         """The mean of each row's m members; NaN if there are none."""
         held = np.arange(self.predictions.shape[1]) < self.count[:, None]
@@ -56,7 +60,7 @@ def one_model(predictions: Floats, labels: Labels) -> HeldOut:
 
 def testable(held: HeldOut) -> HeldOut:
     """The rows that show how much their members differ."""
-    rows, labels = held.count >= min(2, held.n_members), held.labels
+    rows, labels = held.comparable(), held.labels
     if len(np.unique(groups := labels.groups[rows])) < 3:
         raise ValueError(
             "Fewer than three rows or groups were held out by two members. Add "

@@ -376,7 +376,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             function of (y, prediction), which is called some 2000 times and
             must take `sample_weight` if `fit` had it. A classifier's prediction
             is its probabilities (of `classes_[1]` only, if there are two), or
-            its labels if the second argument is named `y_pred`.
+            its labels if the second argument is named `y_pred` or `y2`.
         """
         classes = getattr(self, "classes_", None)
         return evaluate(self._held_out(), metrics, classes)
@@ -390,7 +390,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         Parameters
         ----------
         X, y
-            What was given to `fit`, which keeps no inputs.
+            What was given to `fit`, in the same order.
         """
         labels, given = self._held_out().labels, np.asarray(y)
         check_aligned(X=X, y=y)

@@ -33,6 +33,7 @@ def without_encoder(kind: Any) -> Any:
 class Encoding:
     """The fitted encoders of the kinds that open with one."""
 
+    names: list[str]  # of every kind
     encoders: dict[str, TableEncoder]
     steps: dict[str, list[str]]  # the names of those kinds' steps
 
@@ -48,12 +49,13 @@ class Encoding:
                     distinct[key],
                     list(kind.named_steps),
                 )
-        return cls(encoders, steps)
+        return cls(list(kinds), encoders, steps)
 
     def __call__(self, X: Any) -> dict[str, Any]:
-        """The encoded X of each kind that takes one."""
+        """X as each kind takes it: encoded, or as it is."""
         done = {e: e.transform(X) for e in set(self.encoders.values())}
-        return {name: done[e] for name, e in self.encoders.items()}
+        encoded = {name: done[e] for name, e in self.encoders.items()}
+        return dict.fromkeys(self.names, X) | encoded
 
     def restore(self, name: str, member: Any) -> Any:
         """A trained member as a whole pipeline, which takes the raw table."""

@@ -70,8 +70,7 @@ def importances(
     rng: np.random.Generator,
 ) -> Ranges:
     """Equation (1) for each column; `predict` gives out-of-bag predictions."""
-    held, every = testable(summary.held_out), summary.held_out
-    rows = np.flatnonzero(every.count >= min(2, every.n_members))
+    held, rows = testable(summary.held_out), summary.held_out.comparable()
     weight = held.labels.weight
     turns = np.tile(range(len(rows)), np.clip(10_000 // len(rows), 1, 5))
 

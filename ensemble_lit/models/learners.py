@@ -94,10 +94,10 @@ class Learners:
         self, X: Any, wanted: Iterable[int], n_jobs: int | None
     ) -> Iterable[Floats]:
         """The predictions of the `wanted` members, one after another."""
-        encoded = self.encoding(X)
+        inputs = self.encoding(X)
 
         def one(i: int) -> Floats:
-            own = encoded.get(self.names[i][0], X)
+            own = inputs[self.names[i][0]]
             with blame(*self.names[i]):
                 return self.predict(self.estimators[i], _protected(own))
 
@@ -221,7 +221,7 @@ class LearnerEnsemble(BaseEnsemble):
         predict = self._predictor(data)
         tasks = self._new_members(data, holdouts, rng)
         encoding = Encoding.learn(kinds := self._kinds(), data.X)
-        inputs = dict.fromkeys(kinds, data.X) | encoding(data.X)
+        inputs = encoding(data.X)
         fitted, table = train_members(
             tasks, inputs, data, holdouts, predict, self.n_jobs, self.verbose
         )
@@ -245,7 +245,7 @@ class LearnerEnsemble(BaseEnsemble):
 
     def _predict_out_of_bag(self, X: Any, holdouts: Holdouts) -> Floats:
         members, names = self._fit.members, self.kind_names_
-        inputs = dict.fromkeys(names, X) | members.encoding(X)
+        inputs = members.encoding(X)
 
         def predict(kind: int, k: int, rows: Ints) -> Any:
             member = members.estimators[kind * holdouts.patterns.shape[1] + k]
