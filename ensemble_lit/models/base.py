@@ -20,7 +20,7 @@ from sklearn.utils import Tags, column_or_1d, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from ..core.decomposition import Decomposition, ambiguity
-from ..core.display import Ranges
+from ..core.display import Range, Ranges
 from ..core.evaluation import evaluate
 from ..core.held_out import HeldOut
 from ..core.holdouts import Holdouts, check_holdout, draw_holdouts
@@ -36,6 +36,7 @@ from ensemble_lit.core.inputs import (
 )
 from ..core.memory import chunks, require_memory
 from ..core.out_of_bag import OutOfBag, empty_table
+from ..core.pool_error import pool_error
 from ..core.queries import choose_queries
 from ..core.summary import Summary, summarise
 from ensemble_lit.models.holdout_size import (
@@ -344,6 +345,26 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
                 'with n_members of 2 or more, and not with weights="member".'
             )
         return forecast
+
+    def error_on(self, X_pool: Any) -> Range:
+        """The expected squared error on unlabeled rows, with its 95% range.
+
+        After `query` has chosen the labels, `error_` describes the chosen rows
+        and this describes the pool. It reads the members' disagreement, so it
+        cannot see a change in the noise, or a mistake that all of them share.
+
+        Parameters
+        ----------
+        X_pool
+            Inputs like those to be predicted, without the training rows. A
+            large pool is sampled.
+        """
+        self._known("error_on", self.summary_.estimate.error)
+        X, width = self._inputs(X_pool), len(self.weights_) * self._n_outputs
+        n, rng = count_rows(X), np.random.default_rng(self._fit.seed)
+        if n > (most := max(1000, 2**21 // width)):
+            X = take_rows(X, np.sort(rng.choice(n, most, replace=False)))
+        return pool_error(self.summary_, self._by_chunk(X, np.asarray))
 
     def _held_out(self) -> HeldOut:
         return self.summary_.for_metrics()
