@@ -2,6 +2,7 @@
 
 import os
 import signal
+import warnings
 from collections import Counter
 
 import joblib
@@ -78,3 +79,27 @@ def test_a_worker_killed_in_mid_fit_loses_nothing(client, tmp_path):
         model = fit(X, Fatal())
     assert (tmp_path / "killed").exists()
     assert_same_as_serial(model)
+
+
+def test_a_fit_survives_the_loss_of_every_worker(client, tmp_path):
+    client.wait_for_workers(2)
+    workers = list(client.run(os.getpid).values())
+
+    class Fatal(DecisionTreeRegressor):
+        def fit(self, X, y):
+            if os.getpid() in workers:
+                for pid in sorted(workers, key=lambda pid: pid == os.getpid()):
+                    os.kill(pid, signal.SIGKILL)
+            return super().fit(X, y)
+
+    with joblib.parallel_config(backend="dask"):
+        assert_same_as_serial(fit(X, Fatal()))
+
+
+def test_a_large_table_stays_out_of_the_graph(client):
+    wide = np.tile(X, 100)  # 16 MB
+    with (
+        joblib.parallel_config(backend="dask"),
+        warnings.catch_warnings(action="error", category=UserWarning),
+    ):
+        assert fit(wide, DecisionTreeRegressor(max_features=1)).error_ > 0

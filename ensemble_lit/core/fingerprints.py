@@ -6,16 +6,18 @@
 __all__ = ['Hashes', 'as_table', 'get_column', 'fingerprints']
 
 # %% ../../nbs/5_internals/12_fingerprints.ipynb #b249eee3
+from contextlib import suppress
 from hashlib import blake2b
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import joblib
+import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
-from sklearn.utils import _safe_indexing
 
+from .frames import as_frame, cells
 from .inputs import number_in_order
 from .memory import chunks
 
@@ -39,7 +41,7 @@ def _scramble(bits: Hashes, column: Any) -> Hashes:
     bits ^= bits >> 29
     return bits
 
-# %% ../../nbs/5_internals/12_fingerprints.ipynb #295610ca
+# %% ../../nbs/5_internals/12_fingerprints.ipynb #a93f6408
 def _cell_bits(cell: Any) -> int:
     if isinstance(cell, str):
         text = cell.encode(errors="surrogatepass")
@@ -47,38 +49,57 @@ def _cell_bits(cell: Any) -> int:
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         cell = np.nan
     if isinstance(cell, Real | np.bool_):
-        return int(_bits([float(cell)])[0])
-    return int(joblib.hash(cell)[:16], 16)
+        with suppress(OverflowError):
+            near = float(cell)
+            rest = int(cell) - int(near) if isinstance(cell, Integral) else 0
+            return (int(_bits([near])[0]) + (rest << 20)) % 2**64
+    try:
+        return int(joblib.hash(cell)[:16], 16)
+    except Exception:  # whatever it is, the member may know what to do with it
+        return id(cell)
+
+
+def _exact_as_floats(values: NDArray[Any]) -> bool:
+    if values.dtype.kind in "bf" or not values.size:
+        return True
+    if values.dtype.kind in "iu" or all(
+        issubclass(kind, Real) for kind in set(map(type, values.flat))
+    ):
+        with np.errstate(invalid="ignore"):
+            return not ((values > 2**53) | (values < -(2**53))).any()
+    return False
 
 
 def _column_bits(column: NDArray[Any]) -> Hashes:
     if column.dtype.kind in "mM":
-        unit = f"{column.dtype.kind}8[ns]"
-        return column.astype(unit).view(np.uint64)
-    if column.dtype.kind in "biuf" or all(
-        issubclass(kind, Real) for kind in set(map(type, column))
-    ):
+        days = column.astype(f"{column.dtype.kind}8[D]")
+        rest = (column - days).astype("m8[ns]").view(np.uint64)
+        return np.asarray(days.view(np.uint64) * (86_400 * 10**9) + rest)
+    if _exact_as_floats(column):
         return _bits(column.astype(np.float64))
     try:
         codes = number_in_order(column.astype(object))
-    except TypeError:  # cells such as lists cannot be dictionary keys
+    except (TypeError, ValueError):  # lists cannot be dictionary keys
         codes = np.arange(len(column))
     distinct = column[np.unique(codes, return_index=True)[1]]
     return np.fromiter(map(_cell_bits, distinct), np.uint64).take(codes)
 
 # %% ../../nbs/5_internals/12_fingerprints.ipynb #80eaeab9
 def as_table(X: Any) -> Any:
-    """A frame or a sparse matrix as it is, and anything else as a 2-D array."""
-    if issparse(X) or hasattr(X, "columns"):
-        return X
-    X = np.asarray(X, dtype=None if hasattr(X, "dtype") else object)
+    """X as a narwhals frame, a sparse matrix or a two-dimensional array."""
+    if issparse(X) or (frame := as_frame(X)) is not None:
+        return X if issparse(X) else frame
+    try:
+        X = np.asarray(X, dtype=None if hasattr(X, "dtype") else object)
+    except ValueError:  # rows of different shapes
+        X = np.fromiter(X, object, len(X))
     return X.reshape(len(X), int(np.prod(X.shape[1:])))
 
 
 def get_column(X: Any, j: int) -> NDArray[Any]:
-    """One column of a table, as a dense array."""
-    if hasattr(X, "columns"):
-        return np.asarray(_safe_indexing(X, j, axis=1))
+    """One column of such a table, as a dense array."""
+    if isinstance(X, nw.DataFrame):
+        return cells(X[:, j])
     return np.ravel(X[:, [j]].toarray() if issparse(X) else X[:, j])
 
 # %% ../../nbs/5_internals/12_fingerprints.ipynb #58e8ca73
@@ -93,9 +114,11 @@ def fingerprints(X: Any) -> Hashes:
     X = as_table(X)
     n_rows, n_columns = X.shape
     total = np.zeros(n_rows, dtype=np.uint64)
-    if isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
+    if isinstance(X, np.ndarray) and _exact_as_floats(X):
         for rows in chunks(n_rows, n_columns):
-            total[rows] = _scramble(_bits(X[rows]), range(n_columns)).sum(1)
+            total[rows] = _scramble(
+                _bits(X[rows].astype(float, copy=False)), range(n_columns)
+            ).sum(1)
         return total
     for j in range(n_columns):
         total += _scramble(_column_bits(get_column(X, j)), [j])

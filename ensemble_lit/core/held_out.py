@@ -30,6 +30,11 @@ class HeldOut:
         """The rows that two members held out, or the only member."""
         return np.flatnonzero(self.count >= min(2, self.n_members))
 
+    def take(self, rows: Ints) -> "HeldOut":
+        """Those of some rows."""
+        own = self.predictions[rows], self.count[rows]
+        return HeldOut(*own, self.n_members, self.labels.take(rows))
+
     def mean(self) -> Floats:
         """The mean of each row's m members; NaN if there are none."""
         held = np.arange(self.predictions.shape[1]) < self.count[:, None]
@@ -60,18 +65,13 @@ def one_model(predictions: Floats, labels: Labels) -> HeldOut:
 
 def testable(held: HeldOut) -> HeldOut:
     """The rows that show how much their members differ."""
-    rows, labels = held.comparable(), held.labels
-    if len(np.unique(groups := labels.groups[rows])) < 3:
+    held = held.take(held.comparable())
+    if len(np.unique(held.labels.groups)) < 3:
         raise ValueError(
             "Fewer than three rows or groups were held out by two members. Add "
             "rows, or raise n_members or holdout until their product is 2."
         )
-    own = Labels(
-        labels.targets[rows], labels.weight[rows], groups, labels.classes
-    )
-    return HeldOut(
-        held.predictions[rows], held.count[rows], held.n_members, own
-    )
+    return held
 
 # %% ../../nbs/3_practice/11_metrics.ipynb #8d100596
 def extrapolate(plain: Floats, noisier: Floats, power: int = 1) -> Floats:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'Bools', 'Seed', 'as_floats', 'check_rows', 'check_count', 'check_aligned', 'check_predictions',
            'check_targets', 'check_table', 'check_weights', 'check_sample_weight', 'number_in_order', 'has_missing',
-           'check_groups', 'check_seed', 'present_rows']
+           'check_groups', 'check_seed', 'present_rows', 'without_absent']
 
 # %% ../../nbs/5_internals/10_inputs.ipynb #ac68bc9d
 from collections import Counter
@@ -15,7 +15,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array
+from sklearn.utils import check_array, indexable
+
+from .frames import column_names, count_rows, take_rows
 
 # %% ../../nbs/5_internals/10_inputs.ipynb #669aadf1
 Floats: TypeAlias = NDArray[np.float64]
@@ -127,7 +129,7 @@ def _by_name(weights: Any, predictions: Any) -> Any:
     if not hasattr(weights, "keys"):
         return weights
     names, given = list(weights.keys()), [w for _, w in weights.items()]
-    columns = list(getattr(predictions, "columns", names))
+    columns = column_names(predictions, names)
     if names != columns and Counter(names) == Counter(set(columns)):
         return [given[names.index(column)] for column in columns]
     positions = list(range(len(names)))
@@ -239,3 +241,17 @@ def present_rows(
     rows = np.flatnonzero(weight)
     codes = None if codes is None else number_in_order(codes[rows])
     return rows, weight[rows], codes
+
+# %% ../../nbs/5_internals/10_inputs.ipynb #644a1ccd
+def without_absent(sample_weight: ArrayLike | None, *tables: Any) -> list[Any]:
+    """The tables, with a present row in place of each row of weight zero."""
+    weight = np.asarray(1 if sample_weight is None else sample_weight)
+    if weight.ndim != 1 or weight.all() or not weight.any():
+        return list(tables)
+    rows = np.where(weight, np.arange(len(weight)), np.flatnonzero(weight)[0])
+    return [
+        take_rows(indexable(each)[0], rows)
+        if hasattr(each, "__len__") and count_rows(each) == len(rows)
+        else each
+        for each in tables
+    ]

@@ -7,17 +7,19 @@ __all__ = ['encode', 'joint', 'first_rows', 'match_inputs', 'label_codes', 'Vari
 
 # %% ../../nbs/5_internals/13_matching.ipynb #112824f4
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, issparse, vstack
-from sklearn.utils import _safe_indexing
 
 from .fingerprints import as_table, fingerprints, get_column
+from .frames import is_plain
 from .inputs import Floats, Ints, number_in_order
 
 # %% ../../nbs/5_internals/13_matching.ipynb #537e7fc1
@@ -38,10 +40,10 @@ def first_rows(codes: Ints) -> Ints:
 # %% ../../nbs/5_internals/13_matching.ipynb #2ea495a9
 def _as_numbers(column: NDArray[Any]) -> tuple[Floats, bool]:
     """A column as numbers, and whether they are only codes for its text."""
-    try:
-        return column.astype(np.float64), False
-    except (TypeError, ValueError, OverflowError):
-        codes = encode(fingerprints(column))
+    if column.dtype.kind != "c":
+        with suppress(TypeError, ValueError, OverflowError):
+            return column.astype(np.float64), False
+    codes = encode(fingerprints(column))
     words = [len(str(text).split()) for text in column[first_rows(codes)[:99]]]
     return np.asarray(codes**2 if np.median(words) > 2 else codes, float), True
 
@@ -72,18 +74,18 @@ def _blocks(X: Any) -> Iterator[Any]:
     """Up to 32 blocks of neighbouring columns, as numbers."""
     X = csc_array(X) if issparse(X) else as_table(X)
     width = X.shape[1]
+    types = X.schema.dtypes() if isinstance(X, nw.DataFrame) else []
     count = min(width, 32 if width <= 256 else 8)
     edges = width * np.arange(count + 1) // max(count, 1)
     for start, stop in pairwise(edges.tolist()):
-        if hasattr(X, "columns"):
-            block: Any = np.asarray(
-                _safe_indexing(X, np.s_[start:stop], axis=1)
-            )
-        else:
-            block = X[:, start:stop]
+        block: Any = X[:, start:stop]
         if issparse(block):
             block = block.toarray() if width <= 256 else block.tocsr()
-        if block.dtype.kind in "biuf":
+        if isinstance(block, nw.DataFrame) and all(
+            map(is_plain, types[start:stop])
+        ):
+            block = block.to_numpy()
+        if not isinstance(block, nw.DataFrame) and block.dtype.kind in "biuf":
             yield block
         else:
             columns = (get_column(X, j) for j in range(start, stop))

@@ -28,6 +28,18 @@ class Labels:
     weight: Floats  # (rows,)
     groups: Ints  # (rows,)
     classes: bool = False  # whether the outputs are probabilities
+    stretches: Ints | None = None  # of time, if neighbouring rows err alike
+
+    @property
+    def independent(self) -> Ints:
+        """The sets of rows that a standard error may count as independent."""
+        return self.groups if self.stretches is None else self.stretches
+
+    def take(self, rows: Ints) -> "Labels":
+        """Those of some rows."""
+        stretches = None if self.stretches is None else self.stretches[rows]
+        own = self.targets[rows], self.weight[rows], self.groups[rows]
+        return Labels(*own, self.classes, stretches)
 
     @property
     def scale(self) -> float:

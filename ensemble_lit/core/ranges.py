@@ -57,7 +57,7 @@ class Resamples:
 def resample(labels: Labels, n_unlucky: int) -> Resamples:
     """Resamples of the labelled rows, and of some unlucky ones after them."""
     rng, w = np.random.default_rng(0), labels.weight
-    groups = np.unique(labels.groups, return_inverse=True)[1]
+    groups = np.unique(labels.independent, return_inverse=True)[1]
     # A thousand random bundles of groups vary as the groups themselves do.
     groups = (rng.permutation(groups.max() + 1) % 1000)[groups]
     G = groups.max() + 1

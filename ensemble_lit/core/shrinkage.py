@@ -115,7 +115,8 @@ def learn_weights(
         if (weight != labels.weight).any():
             capped = measure(weight, scale)
     weights = np.full((N_FOLDS + 1, J), 1 / J)
-    for fit in np.flatnonzero(capped[2]):
+    wanted = np.append(np.bincount(folds, minlength=N_FOLDS), 1)
+    for fit in np.flatnonzero(capped[2] * wanted):
         Q = [M[fit] + _shrinkage(A[fit], n[fit]) for A, M, n in (capped, raw)]
         uncapped = Q[0] if raw is capped else Q[1]
         weights[fit] = _hedged_weights(Q[0], uncapped, capped[2][fit])

@@ -155,26 +155,35 @@ def _for_intervals(oob: OutOfBag, read: _Reading, weight: Floats) -> Residuals:
         read.ambiguity[used],
         limit_groups(weight, groups)[used],
         int(np.count_nonzero(np.bincount(groups, weight))),
-        1 / max(oob.count.mean(), 1) - 1 / oob.n_members,
+        1 / oob.count[used].mean() - 1 / oob.n_members if used.any() else 0,
     )
 
 # %% ../../nbs/5_internals/03_summary.ipynb #585b9b6c
 def summarise(
-    oob: OutOfBag, method: str, seed: int, copies: Ints, each: Any = map
+    oob: OutOfBag,
+    method: str,
+    seed: int,
+    copies: Ints,
+    each: Any = map,
+    in_order: tuple[Ints, Floats] | None = None,
 ) -> Summary:
     """Choose weights by `method`, and estimate the error that they leave.
 
     `copies` gives rows the same number if they are copies of one another.
-    `each` is a `map`, which may use threads.
+    `each` is a `map`, which may use threads. For a table of forecasts,
+    `in_order` is each row's origin, and the kinds' weights at every origin and
+    at the end.
     """
     (n, _, J, _), K, weight = oob.predictions.shape, oob.n_members, oob.weight
     labels, folds = oob.labels, np.zeros(n, dtype=np.intp)
     omega, M = np.full((N_FOLDS + 1, J), 1 / J), np.full((J, J), np.nan)
-    if method == "member" or J > 1:
+    if in_order is None and (method == "member" or J > 1):
         folds = draw_folds(labels.groups, np.random.default_rng(seed))
     if J > 1 and weight.any():
         learned, M = weigh_kinds(oob, folds)
         omega = learned if method == "auto" else omega
+    if in_order is not None:
+        folds, omega = in_order
 
     read, unlabeled = _read(oob, folds, omega, each), None
     ambiguities = read.member_ambiguities
@@ -192,15 +201,20 @@ def summarise(
         squares = _over_outputs(read.mean**2)
         terms = held_out_terms(squares, read.variance, m, K)
         estimate = estimate_error(
-            *terms, m, K, weight, labels.groups, unlabeled
+            *terms, m, K, weight, labels.independent, unlabeled
         )
 
     if weight.any():
-        size, tested = effective_size(labels.weight, copies), oob.count > 0
+        size, tested = effective_size(oob.weight, copies), oob.count > 0
         extra = unseen_allowance(estimate.error, squares[tested], labels, size)
         noise = hypot(estimate.standard_error, extra)
         estimate = replace(estimate, standard_error=noise)
     errors, mixture = read.member_errors, omega.take(folds, 0)
+    if in_order is not None:  # each origin had members of its own
+        errors, ambiguities = (
+            each.reshape(J, K).mean(1).repeat(K)
+            for each in (errors, ambiguities)
+        )
     kept = replace(labels, targets=labels.targets.copy())
     means = float(weights @ errors), float(weights @ ambiguities)
     return Summary(

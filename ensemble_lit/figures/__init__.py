@@ -9,6 +9,7 @@ from ensemble_lit.figures.diagnostics import (
 )
 from ensemble_lit.figures.holdout_size import kv_figure_2
 from ensemble_lit.figures.large_ensemble import sk_figure_1
+from ensemble_lit.figures.origins import plot_origins
 from ensemble_lit.figures.overlay import Overlay
 from ensemble_lit.figures.reports import Report, report
 from ensemble_lit.figures.ridge_plan import explore_plan
@@ -31,6 +32,7 @@ __all__ = [
     "kv_figure_3",
     "plot_ambiguity",
     "plot_correlation",
+    "plot_origins",
     "plot_size",
     "progress",
     "report",

@@ -7,11 +7,12 @@ __all__ = ['MAX_MEMBERS', 'Trained', 'Fit', 'fit_ensemble', 'BaseEnsemble', 'Bas
 
 # %% ../../nbs/5_internals/01_fit.ipynb #059ef121
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from math import inf, isnan
 from typing import Any, NamedTuple, Self
+from warnings import warn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +23,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..core.decomposition import Decomposition, ambiguity
 from ..core.display import Range, Ranges
 from ..core.evaluation import evaluate
+from ..core.frames import count_rows, take_rows
 from ..core.held_out import HeldOut
 from ..core.holdouts import Holdouts, check_holdout, draw_holdouts
 from ensemble_lit.core.inputs import (
@@ -33,23 +35,35 @@ from ensemble_lit.core.inputs import (
     check_count,
     check_seed,
     check_targets,
+    without_absent,
 )
 from ..core.memory import chunks, require_memory
+from ..core.origins import Origin, Origins
 from ..core.out_of_bag import OutOfBag, empty_table
 from ..core.pool_error import pool_error
 from ..core.queries import choose_queries
 from ..core.summary import Summary, summarise
+from .dates import check_time, find_dates
+from ensemble_lit.models.forecasts import (
+    Forecasts,
+    Lesson,
+    deal_lessons,
+    forecast,
+    neighbours_help,
+    schedule,
+    summarise_forecasts,
+    tested_at,
+)
 from ensemble_lit.models.holdout_size import (
     default_holdout,
     search_holdout,
     usable_holdout,
 )
 from .importances import OTHER_ROWS, importances
+from .progress import expect, progress_bar
 from .threads import thread_pool
 from ensemble_lit.models.training_set import (
     TrainingSet,
-    count_rows,
-    take_rows,
     training_set,
     unseen_rows,
     warn_of_unproven_copies,
@@ -73,6 +87,25 @@ class Fit(NamedTuple):
     holdouts: Holdouts
     summary: Summary
     seed: int  # for the folds, and later for queries
+    forecasts: Forecasts | None = None  # if the rows have times
+
+# %% ../../nbs/5_internals/01_fit.ipynb #476d4130
+def _rehearse(
+    model: "BaseEnsemble",
+    data: TrainingSet,
+    trained: Trained | Fit,
+    origins: Sequence[Origin],
+    m: int,
+    holdout: float,
+    rng: np.random.Generator,
+) -> tuple[list[Any], OutOfBag]:
+    """Train m members of each kind at each origin, and take their forecasts."""
+    K, (n, q) = model.n_members, data.labels.targets.shape
+    lessons = deal_lessons(data, origins, K, m, holdout, rng)
+    members = model._train_lessons(trained.members, data, lessons, rng)
+    tested, shape = tested_at(origins, n, K, m), (len(trained.kind_names), q)
+    table = forecast(model._predict_members, members, shape, data.X, tested)
+    return members, OutOfBag(table, tested, data.labels)
 
 # %% ../../nbs/5_internals/01_fit.ipynb #2f0d1f16
 def fit_ensemble(
@@ -84,13 +117,27 @@ def fit_ensemble(
 ) -> Fit:
     """Deal the hold-outs, train the members, and summarise."""
     labels, K, unlabeled = data.labels, model.n_members, None
+    expect(K)
+    if (time := data.arguments.get("time")) is not None:
+        warm = model.weights == "auto" and model._has_kinds()
+        plan = schedule(data, time, model.time_cv, warm)
+        m, asked = min(K, max(2, round(K / 5))), holdout
+        expect(m * len(plan.origins))
     holdout = usable_holdout(holdout, K, labels.groups)
     holdouts = draw_holdouts(labels.groups, K, holdout, rng, data.strata)
     seed = int(rng.integers(2**63))
-    members, names, predictions = model._train(data, holdouts, rng)
+    members, names, predictions = trained = model._train(data, holdouts, rng)
+    if time is not None:
+        earlier, table = _rehearse(
+            model, data, trained, plan.origins, m, asked, rng.spawn(1)[0]
+        )
+        summary, kept = summarise_forecasts(
+            table, plan, earlier, time, model.weights
+        )
+        return Fit(members, names, holdout, holdouts, summary, seed, kept)
     if X_unlabeled is not None:
-        table = labels.scale * model._predict_members(members, X_unlabeled)
-        unlabeled = table.reshape(len(table), len(names), K, -1).swapaxes(1, 2)
+        new = labels.scale * model._predict_members(members, X_unlabeled)
+        unlabeled = new.reshape(len(new), len(names), K, -1).swapaxes(1, 2)
     oob = OutOfBag(predictions, holdouts, labels, unlabeled)
     with thread_pool() as pool:
         summary = summarise(
@@ -109,7 +156,8 @@ def _choose_holdout(
         return default_holdout(model.n_members)
     if model.holdout != "auto":
         return check_holdout(model.holdout)
-    if (planned := model._plan_holdout(data)) is not None:
+    timeless = "time" not in data.arguments
+    if timeless and (planned := model._plan_holdout(data)) is not None:
         return planned
     seed = rng.spawn(1)[0].integers(2**63)
 
@@ -124,7 +172,7 @@ def _choose_holdout(
 MAX_MEMBERS = 100_000
 
 
-def _check_settings(model: "BaseEnsemble") -> None:
+def _check_settings(model: "BaseEnsemble", timed: bool) -> None:
     if check_count(model.n_members, "n_members") > MAX_MEMBERS:
         raise MemoryError(
             f"n_members is {model.n_members:,}, but the limit is "
@@ -136,6 +184,16 @@ def _check_settings(model: "BaseEnsemble") -> None:
             'weights must be "auto", "uniform" or "member"; got '
             f"{model.weights!r}. For weights of your own, fit with "
             '"uniform" and use predict_members(X) @ weights.'
+        )
+    if timed and model.weights == "member":
+        raise ValueError(
+            'weights="member" cannot be learned from forecasts, since each '
+            'origin has members of its own. Use "auto" or "uniform".'
+        )
+    if model.time_cv is not None and not timed:
+        raise ValueError(
+            "time_cv is set, but fit was given no time. Pass time=..., which "
+            "is np.arange(len(y)) if the rows are in order."
         )
     if model.holdout is not None and str(model.holdout) != "auto":
         check_holdout(model.holdout)
@@ -164,6 +222,25 @@ def _all_or_nothing(model: object) -> Iterator[None]:
         model.__dict__ = before
         raise
 
+# %% ../../nbs/5_internals/01_fit.ipynb #5dca8fee
+def _warn_of_dates(
+    model: "BaseEnsemble", data: TrainingSet, where: str, dates: Floats
+) -> None:
+    def rehearse(origins: Sequence[Origin]) -> Floats:
+        rng = np.random.default_rng(model._fit.seed)
+        with progress_bar(verbose=False):
+            _, table = _rehearse(model, data, model._fit, origins, 1, 0, rng)
+        return table.predictions
+
+    if neighbours_help(data, dates[data.present], model.summary_, rehearse):
+        warn(
+            f"Rows that are close in time, by {where}, help to predict each "
+            "other. So error_, the metrics and the intervals are for filling "
+            "gaps among these dates, and not for forecasting. For the future, "
+            f"pass time={where} to fit.",
+            stacklevel=3,
+        )
+
 # %% ../../nbs/5_internals/01_fit.ipynb #c5dcab2c
 def _why_unknown(holdouts: Holdouts) -> str:
     most = holdouts.patterns.sum(1).max()
@@ -191,6 +268,8 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
     holdout: float | str | None
     weights: str
     random_state: Seed
+    time_cv: Any = None
+    verbose: bool = False
 
     @abstractmethod
     def _check_X(self, X: Any, *, reset: bool) -> Any:
@@ -209,6 +288,28 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
     @abstractmethod
     def _predict_members(self, members: Any, X: Any) -> Floats:
         """(rows, kinds × members, outputs), kind first."""
+
+    @abstractmethod
+    def _train_lessons(
+        self,
+        members: Any,
+        data: TrainingSet,
+        lessons: Sequence[Lesson],
+        rng: np.random.Generator,
+    ) -> list[Any]:
+        """For each lesson, new members of the same kinds as `members`."""
+
+    def _has_kinds(self) -> bool:
+        """Whether there may be several kinds to weigh."""
+        return False
+
+    def _check_arguments(self, fit_params: dict[str, Any]) -> None:
+        """Refuse arguments of `fit` that no member takes."""
+        if fit_params:
+            raise TypeError(
+                f"{type(self).__name__}.fit got an unexpected keyword argument "
+                f"{min(fit_params)!r}."
+            )
 
     def _plan_holdout(self, data: TrainingSet) -> float | None:
         """The choice for holdout="auto", if it needs no search."""
@@ -233,6 +334,8 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
         X_unlabeled: Any = None,
+        time: Any = None,
+        **fit_params: Any,
     ) -> Self:
         """Train the members, weight them and estimate the error.
 
@@ -255,19 +358,38 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             and give `weights="member"` its distances. Rows of X are ignored.
             An outer `Pipeline` transforms them only if they are named in its
             `transform_input`.
+        time
+            A date or a number for each row, in any order, with ties. Members
+            still train on every row, but the weights, `error_`, the metrics,
+            the importances and the intervals come from predicting later rows
+            from earlier ones, at the origins of `time_cv`. With `groups`, they
+            are for new groups at a later time.
+        **fit_params
+            For the members of `EnsembleRegressor` and `EnsembleClassifier`.
+            Those with an entry for each row are cut to each member's rows.
+            With scikit-learn's metadata routing on, members get what they
+            request. Otherwise all get them, or one kind does if the name
+            begins with `<kind>__`.
         """
-        _check_settings(self)
-        check_aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
+        _check_settings(self, timed=time is not None)
+        self._check_arguments(fit_params)
+        check_aligned(
+            X=X, y=y, sample_weight=sample_weight, groups=groups, time=time
+        )
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the "
                 "target y is None."
             )
         rng = check_seed(self.random_state)
-        with _all_or_nothing(self):
+        dates = find_dates(X, y) if time is None else None
+        X, y, groups, time = without_absent(sample_weight, X, y, groups, time)
+        with _all_or_nothing(self), progress_bar(self.verbose):
             X, y = self._check_X(X, reset=True), self._check_y(y)
+            if time is not None:
+                fit_params["time"] = check_time(time, len(y))
             data = training_set(
-                X, y, sample_weight, groups, is_classifier(self)
+                X, y, sample_weight, groups, is_classifier(self), fit_params
             )
             X_unlabeled = _check_unlabeled(self, X_unlabeled, data)
             holdout = _choose_holdout(self, data, X_unlabeled, rng)
@@ -281,7 +403,12 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             self.weights_ = fit.summary.weights
             self._publish(fit.members)
             predict = partial(self._predict_members, fit.members)
-            warn_of_unproven_copies(data, fit.holdouts, fit.summary, predict)
+            if time is None:
+                warn_of_unproven_copies(
+                    data, fit.holdouts, fit.summary, predict
+                )
+            if dates is not None:
+                _warn_of_dates(self, data, *dates)
         return self
 
     @property
@@ -320,6 +447,14 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         """
         self._known("decomposition_", self.summary_.estimate.error)
         return self.summary_.decomposition
+
+    @property
+    def origins_(self) -> Origins:
+        """After a fit with `time`, the error at each origin."""
+        check_is_fitted(self)
+        if self._fit.forecasts is None:
+            raise AttributeError("origins_ is not available: fit had no time.")
+        return self._fit.forecasts.origins
 
     @property
     def holdout_masks_(self) -> Bools:
@@ -426,13 +561,20 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             raise ValueError(OTHER_ROWS)
         if not np.array_equal(given[self._present].ravel(), own.ravel()):
             raise ValueError(OTHER_ROWS)
+        predict, holdouts = self._predict_out_of_bag, self._fit.holdouts
+        if (kept := self._fit.forecasts) is not None:
+            shape = len(self.kind_names_), self._n_outputs
+            predict = partial(
+                forecast, self._predict_members, kept.members, shape
+            )
+            holdouts = kept.holdouts
         return importances(
-            self._predict_out_of_bag,
+            predict,
             take_rows(X, np.flatnonzero(self._present)),
-            getattr(self, "feature_names_in_", None),
-            self._fit.holdouts,
+            holdouts,
             self.summary_,
             np.random.default_rng(self._fit.seed),
+            getattr(self, "feature_names_in_", None),
         )
 
     def _inputs(self, X: Any) -> Any:

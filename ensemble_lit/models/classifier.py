@@ -71,7 +71,7 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
         A classifier with `predict_proba`, or a list of (name, classifier)
         kinds. None is `default_kinds()`, as for `EnsembleRegressor`; its
         probabilities are never exactly 0 or 1.
-    n_members, holdout, n_jobs, random_state, verbose
+    n_members, holdout, time_cv, n_jobs, random_state, verbose
         As for `EnsembleRegressor`.
     weights
         "auto" learns a weight for each kind; "uniform" is the plain mean;
@@ -97,7 +97,7 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
                     f"Member {name!r} has no predict_proba. Wrap it in "
                     "sklearn.calibration.CalibratedClassifierCV."
                 )
-        return _Probabilities(np.unique(data.y))
+        return _Probabilities(np.asarray(data.classes))
 
     def _publish(self, members: Learners) -> None:
         super()._publish(members)
@@ -113,16 +113,8 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
         check_classification_targets(labels)
         return np.asarray(labels)
 
-    def _new_members(
-        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
-    ) -> list[tuple[Any, str, int]]:
-        from sklearn.dummy import DummyClassifier
-
-        constant = _sees_one_class(data, holdouts)
-        return [
-            (DummyClassifier() if constant[k] else member, name, k)
-            for member, name, k in super()._new_members(data, holdouts, rng)
-        ]
+    def _can_learn(self, data: TrainingSet, holdouts: Holdouts) -> Bools:
+        return ~_sees_one_class(data, holdouts)
 
     def predict_proba(self, X: Any) -> Floats:
         """The members' weighted mean probabilities: (n_samples, n_classes)."""

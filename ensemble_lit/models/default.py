@@ -8,6 +8,7 @@ __all__ = ['default_kinds']
 # %% ../../nbs/3_practice/35_default.ipynb #578e08b3
 from typing import Any
 
+from sklearn import config_context
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
@@ -29,6 +30,9 @@ def default_kinds(classify: bool) -> list[tuple[str, Any]]:
     }
     if classify:
         learners["base rate"] = DummyClassifier()
+    with config_context(enable_metadata_routing=True):
+        for learner in learners.values():
+            learner.set_fit_request(sample_weight=True)
     return [
         (name, Pipeline([("encoder", TableEncoder()), ("model", learner)]))
         for name, learner in learners.items()

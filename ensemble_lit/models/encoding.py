@@ -38,11 +38,11 @@ class Encoding:
     steps: dict[str, list[str]]  # the names of those kinds' steps
 
     @classmethod
-    def learn(cls, kinds: dict[str, Any], X: Any) -> "Encoding":
-        """Fit each distinct encoder once."""
+    def learn(cls, kinds: dict[str, Any], X: Any, share: bool) -> "Encoding":
+        """Fit each distinct encoder once, if they are to be shared."""
         encoders, steps, distinct = {}, {}, {}
         for name, kind in kinds.items():
-            if opens_with_encoder(kind):
+            if share and opens_with_encoder(kind):
                 if (key := joblib.hash(own := clone(kind[0]))) not in distinct:
                     distinct[key] = own.fit(X)
                 encoders[name], steps[name] = (

@@ -17,12 +17,12 @@ from scipy.special import stdtrit
 
 from ..core.display import Range, Ranges
 from ..core.estimate import standard_error
+from ..core.frames import as_frame, take_rows
 from ..core.held_out import HeldOut, excess, mix, testable
 from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
 from ..core.out_of_bag import Labels
 from ..core.summary import Summary
-from .training_set import take_rows
 
 # %% ../../nbs/3_practice/16_importances.ipynb #89aee059
 def row_errors(held: HeldOut) -> Floats:
@@ -34,8 +34,7 @@ def row_errors(held: HeldOut) -> Floats:
 # %% ../../nbs/3_practice/16_importances.ipynb #5609d98d
 def _shuffled(X: Any, donors: Any) -> Iterator[tuple[Any, Any]]:
     """Each column's name, and X with that column taken from `donors`."""
-    frame = nw.from_native(X, eager_only=True, pass_through=True)
-    if isinstance(frame, nw.DataFrame):
+    if (frame := as_frame(X)) is not None:
         for column in nw.from_native(donors, eager_only=True).iter_columns():
             yield column.name, frame.with_columns(column).to_native()
     elif issparse(X):
@@ -50,8 +49,9 @@ def _shuffled(X: Any, donors: Any) -> Iterator[tuple[Any, Any]]:
 # %% ../../nbs/3_practice/16_importances.ipynb #6cf9c36f
 def _with_range(rises: Floats, labels: Labels) -> Range:
     value = float(np.average(rises, weights=labels.weight))
-    noise = 2**0.5 * standard_error(rises, labels.weight, labels.groups)
-    half = float(stdtrit(len(np.unique(labels.groups)) - 1, 0.975) * noise)
+    noise = 2**0.5 * standard_error(rises, labels.weight, labels.independent)
+    n = len(np.unique(labels.independent))
+    half = float(stdtrit(n - 1, 0.975) * noise)
     return Range(value, value - half, max(value + half, 0.0))
 
 # %% ../../nbs/3_practice/16_importances.ipynb #0de11992
@@ -64,10 +64,10 @@ OTHER_ROWS = (
 def importances(
     predict: Callable[[Any, Holdouts], Floats],
     X: Any,
-    names: Any,
     holdouts: Holdouts,
     summary: Summary,
     rng: np.random.Generator,
+    names: Any = None,
 ) -> Ranges:
     """Equation (1) for each column; `predict` gives out-of-bag predictions."""
     held, rows = testable(summary.held_out), summary.held_out.comparable()
@@ -96,8 +96,7 @@ def importances(
             predictions(table, rows[turns]), len(turns) // len(rows)
         )
         after = [row_errors(replace(held, predictions=part)) for part in parts]
-        found[name if names is None else names[len(found)]] = _with_range(
-            np.mean(after, 0) - before, held.labels
-        )
+        name = name if names is None else names[len(found)]
+        found[name] = _with_range(np.mean(after, 0) - before, held.labels)
     ranked = dict(sorted(found.items(), key=lambda item: -item[1].value))
     return Ranges("Rise in error when shuffled, with 95% ranges", ranked)

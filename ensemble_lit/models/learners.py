@@ -7,35 +7,44 @@ __all__ = ['Learners', 'LearnerEnsemble']
 
 # %% ../../nbs/5_internals/05_learners.ipynb #f2aed250
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
 from sklearn.utils import Tags, check_array, get_tags, indexable
+from sklearn.utils.metadata_routing import MetadataRouter
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import validate_data
 
+from ..core.frames import count_rows, take_rows
 from ..core.holdouts import Holdouts
-from ..core.inputs import Floats, Ints, Seed
+from ..core.inputs import Bools, Floats, Ints, Seed
 from ..core.memory import chunks
 from ..core.out_of_bag import fill_table
+from ensemble_lit.models.arguments import (
+    OURS,
+    is_routed,
+    member_arguments,
+    router,
+)
 from .base import BaseEnsemble, Trained
 from ensemble_lit.models.encoding import (
     Encoding,
     opens_with_encoder,
     without_encoder,
 )
+from .forecasts import Lesson
 from ensemble_lit.models.members import (
+    Inputs,
     Predict,
     blame,
     refuse_frozen,
-    seeded_clones,
     train_members,
-    weight_argument,
 )
-from .training_set import TrainingSet, count_rows, take_rows
+from .seeds import seeded_clones
+from .training_set import TrainingSet
 
 # %% ../../nbs/5_internals/05_learners.ipynb #398c6fa3
 def _named(estimator: Any) -> dict[str, Any]:
@@ -104,7 +113,9 @@ class Learners:
         # Starting threads takes longer than predicting a few rows.
         if count_rows(X) < 2000 or effective_n_jobs(n_jobs) == 1:
             return map(one, wanted)
-        pool = Parallel(n_jobs, require="sharedmem", return_as="generator")
+        pool = Parallel(
+            n_jobs, prefer="threads", require="sharedmem", return_as="generator"
+        )
         answers: Iterable[Floats] = pool(delayed(one)(i) for i in wanted)
         return answers
 
@@ -119,6 +130,7 @@ class LearnerEnsemble(BaseEnsemble):
         n_members: int = 10,
         holdout: float | str | None = None,
         weights: str = "auto",
+        time_cv: Any = None,
         n_jobs: int | None = None,
         random_state: Seed = None,
         verbose: bool = False,
@@ -127,6 +139,7 @@ class LearnerEnsemble(BaseEnsemble):
         self.n_members = n_members
         self.holdout = holdout
         self.weights = weights
+        self.time_cv = time_cv
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
@@ -181,7 +194,21 @@ class LearnerEnsemble(BaseEnsemble):
         ]
         tags.input_tags.sparse = all(t.input_tags.sparse for t in own)
         tags.input_tags.allow_nan = all(t.input_tags.allow_nan for t in own)
+        tags.input_tags.pairwise = all(t.input_tags.pairwise for t in own)
         return tags
+
+    def _has_kinds(self) -> bool:
+        return len(self._kinds()) > 1
+
+    def get_metadata_routing(self) -> MetadataRouter:
+        """What `fit` takes for itself, and what it passes on to the members."""
+        kinds = {n: without_encoder(k) for n, k in self._kinds().items()}
+        return router(type(self).__name__, kinds).add_self_request(self)
+
+    def _check_arguments(self, fit_params: dict[str, Any]) -> None:
+        if fit_params and all(map(is_routed, self._kinds().values())):
+            routes = self.get_metadata_routing()
+            routes.validate_metadata(method="fit", params=fit_params)
 
     def _check_X(self, X: Any, *, reset: bool) -> Any:
         if X is None or type(X) is dict or np.isscalar(X):
@@ -198,36 +225,64 @@ class LearnerEnsemble(BaseEnsemble):
         validate_data(self, X, reset=reset, skip_check_array=True)
         return X
 
-    def _new_members(
-        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
-    ) -> list[tuple[Any, str, int]]:
-        """Each unfitted member, with its kind's name and its number."""
-        kinds = self._kinds()
-        for name, kind in kinds.items():
-            refuse_frozen(kind)
-            if data.sample_weight is not None:
-                weight_argument(kind, name)
-        return [
-            (member, name, k)
-            for name, kind in kinds.items()
-            for k, member in enumerate(
-                seeded_clones(without_encoder(kind), self.n_members, rng)
-            )
-        ]
+    def _can_learn(self, data: TrainingSet, holdouts: Holdouts) -> Bools:
+        """For each hold-out, whether the rows that it leaves need a learner."""
+        return np.ones(holdouts.patterns.shape[1], dtype=bool)
 
-    def _train(
-        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
+    def _learn(
+        self,
+        data: TrainingSet,
+        holdouts: Holdouts,
+        rng: np.random.Generator,
+        out_of_bag: bool = True,
     ) -> Trained:
-        predict = self._predictor(data)
-        tasks = self._new_members(data, holdouts, rng)
-        encoding = Encoding.learn(kinds := self._kinds(), data.X)
-        inputs = encoding(data.X)
+        predict, kinds = self._predictor(data), self._kinds()
+        # Further arguments may name a pipeline's steps, so it must stay whole.
+        encoding = Encoding.learn(kinds, data.X, data.arguments.keys() <= OURS)
+        tasks, inputs, able = [], {}, self._can_learn(data, holdouts)
+        for name, X in encoding(data.X).items():
+            refuse_frozen(kind := kinds[name])
+            kind = without_encoder(kind) if name in encoding.encoders else kind
+            pairwise = get_tags(kind).input_tags.pairwise
+            inputs[name] = Inputs(
+                X,
+                member_arguments(kind, name, list(kinds), data.arguments),
+                is_routed(kind),
+                np.flatnonzero(data.present) if pairwise else None,
+            )
+            clones = seeded_clones(kind, len(able), rng, self.n_members == 1)
+            tasks += [
+                (member if able[k] else None, name, k)
+                for k, member in enumerate(clones)
+            ]
         fitted, table = train_members(
-            tasks, inputs, data, holdouts, predict, self.n_jobs, self.verbose
+            tasks,
+            inputs,
+            data,
+            holdouts,
+            predict if out_of_bag else None,
+            self.n_jobs,
         )
         names = [task[1:] for task in tasks]
         members = Learners(fitted, names, encoding, predict, table.shape[3])
         return Trained(members, list(kinds), table)
+
+    def _train(
+        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
+    ) -> Trained:
+        return self._learn(data, holdouts, rng, "time" not in data.arguments)
+
+    def _train_lessons(
+        self,
+        members: Learners,
+        data: TrainingSet,
+        lessons: Sequence[Lesson],
+        rng: np.random.Generator,
+    ) -> list[Learners]:
+        return [
+            self._learn(data.take(rows), holdouts, rng, False).members
+            for rows, holdouts in lessons
+        ]
 
     def _publish(self, members: Learners) -> None:
         pairs = zip(members.names, members.estimators, strict=True)

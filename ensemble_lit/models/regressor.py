@@ -48,10 +48,16 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         "member" is KV 14, a weight for each member, which over-fits small
         data. Weights are non-negative and sum to 1, so a prediction lies
         between the members'. With nothing held out they stay uniform.
+    time_cv
+        The origins, if `fit` is given `time`: a scikit-learn splitter, which is
+        shown the distinct times in order. `TimeSeriesSplit(test_size=6, gap=1)`
+        forecasts six times, after a gap of one. None is five origins from half
+        way on, each forecasting a tenth of the times.
     n_jobs
         Members to train at once, through joblib.
     random_state
-        Fixes the hold-outs, and replaces every `random_state` in the members.
+        Fixes the hold-outs, and replaces every seed in the members. With
+        `n_members=1`, seeds that you gave are kept.
     verbose
         Show a progress bar.
 

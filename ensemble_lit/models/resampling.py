@@ -32,7 +32,7 @@ from ensemble_lit.core.inputs import (
 )
 from ..core.losses import indicators
 from .classifier import pad_classes
-from .members import seeded_clones
+from .seeds import seeded_clones
 
 # %% ../../nbs/3_practice/22_bias_variance.ipynb #f567b724
 @dataclass(frozen=True)

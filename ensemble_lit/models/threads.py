@@ -6,6 +6,7 @@
 __all__ = ['Task', 'Result', 'Pool', 'thread_pool', 'one_thread']
 
 # %% ../../nbs/5_internals/17_threads.ipynb #c8388faa
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -34,7 +35,21 @@ def _blas_threads() -> int:
     counts = [
         library.num_threads for library in _libraries("blas").lib_controllers
     ]
-    return int(min(counts) if counts else cpu_count())
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
+    # Apple's Accelerate cannot be asked, but the user's wish still holds.
+    return int(min(counts or [int(asked) if asked.isdigit() else cpu_count()]))
+
+
+@contextmanager
+def _borrow_blas() -> Iterator[int]:
+    """Hold BLAS to one thread, and give the number that it had."""
+    with ExitStack() as stack:
+        # The limit may be the whole process's. A second borrower finds it at
+        # one and must leave it alone, or it would later "restore" that one.
+        with _LOCK:
+            if (available := _blas_threads()) > 1:
+                stack.enter_context(_libraries("blas").limit(limits=1))
+        yield max(available, 1)
 
 # %% ../../nbs/5_internals/17_threads.ipynb #af557f60
 class Pool:
@@ -58,9 +73,13 @@ class Pool:
                 self.stop.set()
                 raise
 
+        def join_in() -> None:
+            with _borrow_blas():  # built on OpenMP, its limit is each thread's
+                drain()
+
         # The context carries NumPy's error state.
         futures = [
-            self._helpers.submit(copy_context().run, drain)
+            self._helpers.submit(copy_context().run, join_in)
             for _ in numbered[1 : self.n_threads]
         ]
         drain()
@@ -81,11 +100,7 @@ def thread_pool(n_jobs: int | None = None) -> Iterator[Pool]:
             f"threads, or -1 for every core; got {n_jobs!r}."
         )
     with ExitStack() as stack:
-        # The limit is the whole process's. A second borrower finds it at one
-        # and must leave it alone, or it would later "restore" that one.
-        with _LOCK:
-            if (available := _blas_threads()) > 1:
-                stack.enter_context(_libraries("blas").limit(limits=1))
+        available = stack.enter_context(_borrow_blas())
         size = available if n_jobs is None else effective_n_jobs(n_jobs)
         helpers = stack.enter_context(ThreadPoolExecutor(size, "ensemble_lit"))
         pool = Pool(helpers, size)
@@ -96,5 +111,5 @@ def thread_pool(n_jobs: int | None = None) -> Iterator[Pool]:
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Hold both BLAS and OpenMP to one thread."""
-    with thread_pool(), _libraries("openmp").limit(limits=1):
+    with _borrow_blas(), _libraries("openmp").limit(limits=1):
         yield

@@ -21,6 +21,7 @@ from ...core.holdouts import Holdouts
 from ...core.inputs import Floats, Seed, check_count
 from ...core.memory import require_memory
 from ..base import BaseRegressor, Trained, predict_out_of_bag
+from ..forecasts import Lesson, joint_holdouts
 from .backprop import ACTIVATIONS
 from ensemble_lit.models.network.training import (
     Networks,
@@ -114,11 +115,15 @@ class NetworkEnsemble(BaseRegressor):
     weights
         "auto" and "uniform" are the plain mean. "member" is KV 14, a weight
         for each member, which over-fits small data.
+    time_cv
+        As for `EnsembleRegressor`: the origins, if `fit` is given `time`.
     n_jobs
         Threads. None is as many as BLAS uses, normally every core. Results do
         not depend on it.
     random_state
         Fixes the hold-outs, the starting weights and the batches.
+    verbose
+        Show a progress bar.
 
     Attributes
     ----------
@@ -142,8 +147,10 @@ class NetworkEnsemble(BaseRegressor):
         n_members: int = 10,
         holdout: float | str | None = None,
         weights: str = "auto",
+        time_cv: Any = None,
         n_jobs: int | None = None,
         random_state: Seed = None,
+        verbose: bool = False,
     ) -> None:
         self.hidden_layer_sizes = hidden_layer_sizes
         self.activation = activation
@@ -155,7 +162,9 @@ class NetworkEnsemble(BaseRegressor):
         self.holdout = holdout
         self.weights = weights
         self.n_jobs = n_jobs
+        self.time_cv = time_cv
         self.random_state = random_state
+        self.verbose = verbose
 
     def _check_X(self, X: Any, *, reset: bool) -> Floats:
         try:
@@ -180,9 +189,9 @@ class NetworkEnsemble(BaseRegressor):
             X = X.toarray()
         return np.asarray(X)
 
-    def _train(
+    def _networks(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
-    ) -> Trained:
+    ) -> tuple[Networks, Recipe]:
         own_rows = [np.flatnonzero(~held) for held in holdouts.masks.T]
         recipe = _recipe(self, max(map(len, own_rows)))
         networks = train_networks(
@@ -194,10 +203,29 @@ class NetworkEnsemble(BaseRegressor):
             sample_weight=data.sample_weight,
             n_jobs=self.n_jobs,
         )
+        return networks, recipe
+
+    def _train(
+        self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
+    ) -> Trained:
+        networks, recipe = self._networks(data, holdouts, rng)
         table = predict_out_of_bag(
             networks.predict, data.X, holdouts, data.labels.targets.shape[1]
         )
         return Trained((networks, recipe), ["network"], table)
+
+    def _train_lessons(
+        self,
+        members: tuple[Networks, Recipe],
+        data: TrainingSet,
+        lessons: Sequence[Lesson],
+        rng: np.random.Generator,
+    ) -> list[tuple[Networks, Recipe]]:
+        every, recipe = self._networks(
+            data, joint_holdouts(lessons, len(data.y)), rng
+        )
+        m = lessons[0].holdouts.patterns.shape[1]
+        return [(every[i * m : i * m + m], recipe) for i in range(len(lessons))]
 
     def _publish(self, members: tuple[Networks, Recipe]) -> None:
         self.networks_, recipe = members

@@ -24,6 +24,7 @@ from ensemble_lit.models.network.backprop import (
     initial_layers,
     make_signals,
 )
+from ..progress import advance
 from ..threads import thread_pool
 
 # %% ../../../nbs/5_internals/32_training.ipynb #d9dabeea
@@ -180,6 +181,7 @@ def _descend(
             gradient += np.multiply(rates, stack.parameters, out=scratch)
         cooling = min(1.0, 5 * (1 - step / n_steps))
         adam.step(gradient, recipe.learning_rate_init * cooling)
+        advance(len(start) / n_steps)
         if adam.n_steps in (1, 4, 16, 64):  # blow-ups come early
             peak = np.maximum(peak, _errors(stack, batches))
     end = _errors(stack, batches)

@@ -6,6 +6,7 @@
 __all__ = ['LinearMembers', 'default_alphas', 'RidgeEnsemble']
 
 # %% ../../../nbs/3_practice/27_ridge.ipynb #364e5a7b
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +21,9 @@ from ...core.inputs import Floats, Ints, Seed
 from ...core.out_of_bag import OutOfBag
 from ...core.shrinkage import cap_losses
 from ..base import BaseRegressor, Trained, predict_out_of_bag
+from ..forecasts import Lesson, joint_holdouts
 from ..holdout_size import least_holdout
+from ..progress import advance
 from ensemble_lit.models.ridge.design import (
     Design,
     column_squares,
@@ -43,6 +46,33 @@ class LinearMembers:
     intercepts: Floats  # (kinds, members, outputs)
     alphas: Floats
     solvers: list[str]
+
+    @classmethod
+    def fit(
+        cls, design: Design, holdouts: Holdouts, alphas: Floats
+    ) -> "LinearMembers":
+        """A member for each penalty and hold-out."""
+        fits, solvers = fit_members(design, holdouts, alphas)
+        advance(holdouts.patterns.shape[1])
+        coefs = np.moveaxis(fits[..., 1:], -1, 0).copy()
+        shift = np.einsum("p,p...", design.x_origin, coefs)
+        intercepts = fits[..., 0] + design.y_origin - shift
+        return cls(coefs, intercepts, alphas, solvers)
+
+    def take(
+        self, kinds: Ints, members: slice = slice(None)
+    ) -> "LinearMembers":
+        """Some members, of the given (kinds, outputs) of penalty."""
+        coefs, intercepts = (
+            self.coefs[:, :, members],
+            self.intercepts[:, members],
+        )
+        return replace(
+            self,
+            coefs=np.take_along_axis(coefs, kinds[None, :, None], 1),
+            intercepts=np.take_along_axis(intercepts, kinds[:, None], 0),
+            alphas=self.alphas[kinds],
+        )
 
     def predict(self, X: Any) -> Floats:
         """Every member's prediction: (rows, kinds × members, outputs)."""
@@ -153,8 +183,12 @@ class RidgeEnsemble(BaseRegressor):
     weights
         "auto" learns a weight for each penalty, "uniform" learns none, and
         "member" learns one for each member (KV 14).
+    time_cv
+        As for `EnsembleRegressor`: the origins, if `fit` is given `time`.
     random_state
         Fixes the hold-outs.
+    verbose
+        Show a progress bar.
 
     Attributes
     ----------
@@ -181,7 +215,9 @@ class RidgeEnsemble(BaseRegressor):
         n_members: int = 10,
         holdout: float | str | None = None,
         weights: str = "auto",
+        time_cv: Any = None,
         random_state: Seed = None,
+        verbose: bool = False,
     ) -> None:
         self.alpha = alpha
         self.alphas = alphas
@@ -189,7 +225,9 @@ class RidgeEnsemble(BaseRegressor):
         self.n_members = n_members
         self.holdout = holdout
         self.weights = weights
+        self.time_cv = time_cv
         self.random_state = random_state
+        self.verbose = verbose
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -210,15 +248,20 @@ class RidgeEnsemble(BaseRegressor):
     def _chooses_kinds(self) -> bool:
         return self.alpha is None and self.alphas is None
 
-    def _problem(self, data: TrainingSet) -> tuple[Design, Floats]:
+    def _design(self, data: TrainingSet) -> Design:
         if not isinstance(self.fit_intercept, bool | np.bool_):
             raise ValueError("fit_intercept must be True or False.")
-        alphas = _given_alphas(self.alpha, self.alphas)
-        design = make_design(
+        return make_design(
             data.X,
             data.labels.targets,
             data.sample_weight,
             bool(self.fit_intercept),
+        )
+
+    def _problem(self, data: TrainingSet) -> tuple[Design, Floats]:
+        alphas, design = (
+            _given_alphas(self.alpha, self.alphas),
+            self._design(data),
         )
         return design, default_alphas(design) if alphas is None else alphas
 
@@ -232,11 +275,8 @@ class RidgeEnsemble(BaseRegressor):
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> Trained:
         design, alphas = self._problem(data)
-        fits, solvers = fit_members(design, holdouts, alphas)
-        coefs = np.moveaxis(fits[..., 1:], -1, 0).copy()
-        shift = np.einsum("p,p...", design.x_origin, coefs)
-        intercepts = fits[..., 0] + design.y_origin - shift
-        members = LinearMembers(coefs, intercepts, alphas, solvers)
+        members = LinearMembers.fit(design, holdouts, alphas)
+        coefs, intercepts = members.coefs, members.intercepts
         # By blocks, we copy coefficients in place of multiplying every pair.
         copied = holdouts.members.size * intercepts[:, 0].size
         if not design.is_sparse and copied < len(design.y):
@@ -256,17 +296,34 @@ class RidgeEnsemble(BaseRegressor):
         ):
             kinds = _align_outputs(OutOfBag(table, holdouts, data.labels))
             table = np.take_along_axis(table, kinds[None, None], 2)
-            members = replace(
-                members,
-                coefs=np.take_along_axis(coefs, kinds[None, :, None], 1),
-                intercepts=np.take_along_axis(intercepts, kinds[:, None], 0),
-                alphas=alphas[kinds],
-            )
+            members = members.take(kinds)
         names = [
             "alpha=" + ", ".join(f"{a:.4g}" for a in np.ravel(kind))
             for kind in members.alphas
         ]
         return Trained(members, names, table)
+
+    def _train_lessons(
+        self,
+        members: LinearMembers,
+        data: TrainingSet,
+        lessons: Sequence[Lesson],
+        rng: np.random.Generator,
+    ) -> list[LinearMembers]:
+        grid, kinds = np.unique(members.alphas, return_inverse=True)
+        kinds, m = (
+            kinds.reshape(len(kinds), -1),
+            lessons[0].holdouts.patterns.shape[1],
+        )
+        holdouts = joint_holdouts(lessons, len(data.y))
+        every = LinearMembers.fit(self._design(data), holdouts, grid)
+        return [
+            every.take(kinds, slice(i * m, i * m + m))
+            for i in range(len(lessons))
+        ]
+
+    def _has_kinds(self) -> bool:
+        return self.alpha is None
 
     def _publish(self, members: LinearMembers) -> None:
         self.alphas_, self.solvers_ = members.alphas, members.solvers

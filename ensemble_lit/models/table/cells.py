@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array
 
+from ...core import frames
 from ...core.inputs import Ints
 
 # %% ../../../nbs/5_internals/37_cells.ipynb #eb03c875
@@ -33,10 +34,11 @@ class Column(NamedTuple):
 # %% ../../../nbs/5_internals/37_cells.ipynb #5774765c
 def split_columns(X: Any) -> list[Column]:
     """The columns of a frame, an array or a list of rows."""
-    frame = nw.from_native(X, eager_only=True, pass_through=True)
-    if isinstance(frame, nw.DataFrame) and frame.columns:
+    if (frame := frames.as_frame(X)) is not None and frame.columns:
         return [
-            Column(c.name, c.to_numpy(), c.dtype in (nw.Categorical, nw.Enum))
+            Column(
+                c.name, frames.cells(c), c.dtype in (nw.Categorical, nw.Enum)
+            )
             for c in frame.iter_columns()
         ]
     X = X.toarray() if issparse(X) else X
