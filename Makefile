@@ -30,12 +30,13 @@ bench: .venv/has-bench $(if $(filter default,$(or $(ARGS),default)),.venv/autogl
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lab: .venv/has-dev
-	$(BIN)/jupyter lab --notebook-dir=nbs $(ARGS)
+	$(BIN)/jupyter lab --config=tools/lab/config.py $(ARGS)
 
 export: .venv/has-dev
 	$(BIN)/ruff format .
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev-export
+	$(BIN)/python -m tools.weave
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -12,7 +12,10 @@ website:
   page-navigation: true
   search: true
   page-footer: >-
-    After Krogh and Vedelsby (1995) and Sollich and Krogh (1996).
+    After
+    [Krogh and Vedelsby (1995)](https://papers.nips.cc/paper/1001-neural-network-ensembles-cross-validation-and-active-learning)
+    and
+    [Sollich and Krogh (1996)](https://papers.nips.cc/paper/1044-learning-with-ensembles-how-overfitting-can-be-useful).
     Apache-2.0.
   sidebar:
     style: docked

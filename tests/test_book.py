@@ -1,25 +1,38 @@
 """The book's references lead somewhere; none of this needs Quarto."""
 
+import ast
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import pairwise
 from math import prod
+from pathlib import Path
 
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell
-from sklearn.base import BaseEstimator
 
 from ensemble_lit.figures import Slider
+from tools import weave
 from tools.site import build
-from tools.site.book import NOTEBOOKS, ROOT, BookError, chapters
-from tools.site.equations import Row, paper_rows
+from tools.site.api import entries, is_estimator
+from tools.site.book import (
+    NOTEBOOKS,
+    ROOT,
+    BookError,
+    caption,
+    chapters,
+    is_shown,
+    options,
+)
+from tools.site.equations import WRITTEN, Row, paper_rows
 from tools.site.folds import folded
 from tools.site.frames import stops
 from tools.site.links import TOKEN, Linker, broken_links
 from tools.site.pages import shorten_docstrings
-from tools.site.reference import entries
 from tools.site.sliders import explorer_markdown
+from tools.site.standalone import standalone
 
 ROW = Row("SK 1", "The mean", "decompose", "NumPy", "literal")
 PAPERS = "1_ambiguity", "2_theory"
@@ -55,14 +68,90 @@ def test_a_chapter_ends_by_leading_to_the_next(chapter):
     "chapter", in_parts(*PAPERS), ids=lambda c: str(c.page)
 )
 def test_the_papers_are_derived_without_our_estimators(chapter):
-    estimators = {
-        value.__name__
-        for value in entries()
-        if isinstance(value, type) and issubclass(value, BaseEstimator)
-    }
+    estimators = {v.__name__ for v in entries() if is_estimator(v)}
     assert "EnsembleRegressor" in estimators
     code = "\n".join(c.source for c in chapter.cells if c.cell_type == "code")
     assert not estimators & set(re.findall(r"\w+", code))
+
+
+def test_links_and_captions_are_fresh():
+    assert list(weave.stale()) == [], "Run `make export`."
+
+
+def figures():
+    """Each figure's chapter and cell, and the two cells that follow."""
+    for chapter in chapters():
+        cells = [*chapter.cells, new_code_cell(), new_code_cell()]
+        for i, cell in enumerate(cells):
+            if "fig-alt" in options(cell):
+                yield str(chapter.page), *cells[i : i + 3]
+
+
+def nodes(cell, kind):
+    tree = ast.parse(cell.source if cell.cell_type == "code" else "")
+    return [node for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def test_every_figure_has_a_caption_below_it():
+    assert len(list(figures())) > 40
+    assert [page for page, a, b, _ in figures() if not caption(a, b)] == []
+
+
+def test_a_figure_is_drawn_before_a_check_that_says_what_it_expects():
+    faults = [
+        page
+        for page, cell, _, checks in figures()
+        if nodes(cell, ast.Assert)
+        or not all(each.msg for each in nodes(checks, ast.Assert))
+    ]
+    assert faults == []
+
+
+def test_a_figures_cell_draws_the_same_data_when_run_again():
+    def shares_the_generator(cell):
+        uses = [n for n in nodes(cell, ast.Name) if n.id == "rng"]
+        return uses and all(isinstance(n.ctx, ast.Load) for n in uses)
+
+    assert [p for p, cell, *_ in figures() if shares_the_generator(cell)] == []
+
+
+def test_the_site_needs_no_file_of_the_repository():
+    for chapter in chapters():
+        for cell in standalone(chapter).cells:
+            names = {node.id for node in nodes(cell, ast.Name)}
+            assert "ConfigParser" not in names, chapter.page
+
+
+@pytest.mark.parametrize(
+    "guide", in_parts("4_guides"), ids=lambda c: str(c.page)
+)
+def test_a_guide_shows_every_name_that_it_uses(guide):
+    cells = filter(is_shown, standalone(guide).cells)
+    code = "\n".join(c.source for c in cells if c.cell_type == "code")
+    command = [sys.executable, "-m", "ruff", "check", "--select=F821", "-"]
+    subprocess.run(command, input=code.encode(), check=True)
+
+
+def test_the_pages_workflow_names_the_repository(monkeypatch):
+    chapter, home = chapters()[1], "https://example.org/some/book"
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "some/book")
+    assert home in build.configuration()["website"]["page-footer"]
+    page = build.notebook_page(chapter, chapter.source, 1, [])
+    assert f"{home}/blob/HEAD/nbs/{chapter.page.as_posix()}" in page
+    monkeypatch.delenv("GITHUB_REPOSITORY")
+    assert "repository" not in str(build.configuration())
+
+
+def test_nbdev_leaves_the_readme_alone(tmp_path):
+    (tmp_path / "nbs").mkdir()
+    for name in "pyproject.toml", "README.md", "nbs/index.ipynb":
+        (tmp_path / name).write_bytes((ROOT / name).read_bytes())
+    # This is the step of nbdev-prepare that would write it.
+    command = Path(sys.executable).with_name("nbdev-readme")
+    subprocess.run(command, cwd=tmp_path, check=True)
+    after, before = (root / "README.md" for root in (tmp_path, ROOT))
+    assert after.read_bytes() == before.read_bytes()
 
 
 def test_the_sidebar_has_every_part_in_reading_order():
@@ -86,18 +175,15 @@ def test_the_table_has_all_27_equations_of_the_papers():
     ],
 )
 def test_an_entry_that_points_at_nothing_is_refused(change):
-    assert "#check-" in ROW.markdown()
+    linker = Linker(WRITTEN)
+    assert "#check-" in ROW.markdown(linker)
     with pytest.raises(BookError):
-        replace(ROW, **change).markdown()
+        replace(ROW, **change).markdown(linker)
 
 
 def test_a_missing_equation_is_refused():
     with pytest.raises(BookError, match="SK 1 to 2"):
         paper_rows([ROW], "SK", 2)
-
-
-def test_everything_public_has_a_docstring():
-    assert [e.name for e in entries().values() if not e.value.__doc__] == []
 
 
 def test_equation_numbers_become_links_in_prose_only():

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from ensemble_lit import figures
 from ensemble_lit.core.simplex import simplex_minimum
 from ensemble_lit.figures import active_learning, holdout_size, square_wave
+from tools.site.frames import stops
 
 FIGURES = [figures.kv_figure_1, figures.kv_figure_2, figures.kv_figure_3]
 
@@ -58,6 +59,12 @@ def test_failed_networks_are_kept_and_counted():
     assert "5 of 5 networks did not converge" in claim.measured
     claims = holdout_size.reproduce(random_state=0).claims
     assert "540 of 540 networks did not converge" in claims[0].measured
+
+
+@pytest.mark.usefixtures("brief_training")
+def test_the_site_can_show_the_40_labels_of_figure_3s_claims():
+    [kept] = stops(figures.kv_figure_3().sliders, max_steps=5, max_frames=5)
+    assert 40 in kept
 
 
 def test_each_run_learns_from_its_own_examples(rng):

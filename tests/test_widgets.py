@@ -76,6 +76,15 @@ def test_reset_redraws_once():
     assert calls == [{"a": 2, "b": "x"}]
 
 
+def test_the_number_on_show_follows_its_slider():
+    panel = explorer(curves).widget()
+    control, number = panel.children[1].children
+    control.value = 3
+    assert (number.value, control.readout) == ("3", False)
+    panel.reset.click()
+    assert number.value == "2"
+
+
 def test_a_failed_drawing_hides_the_old_picture():
     panel = explorer(lambda ax, a: ax.plot([1 / (a - 3)])).widget()
     with pytest.raises(ZeroDivisionError):

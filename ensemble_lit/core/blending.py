@@ -180,6 +180,16 @@ def blend(
     groups
         A label for each row, if rows of a group are not independent. Give
         copies of a row one label, since predictions cannot reveal them.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from ensemble_lit import blend
+    >>> y, a, b = np.random.default_rng(0).normal(size=(3, 2000))
+    >>> table = np.column_stack([y + a, y + 2 * b])  # held-out predictions
+    >>> found = blend(table, y)
+    >>> print(found.weights.round(1), f"{found.error:.1f}")
+    [0.8 0.2] 0.8
     """
     table, labels = check_scored(predictions, y, sample_weight, groups)
     names = model_names(predictions, table.shape[1])

@@ -105,6 +105,13 @@ def decompose(
     loss
         "squared" or "poisson" (the deviance), both averaged over outputs, or
         "log". The last two combine members by their geometric mean.
+
+    Examples
+    --------
+    >>> from ensemble_lit import decompose
+    >>> parts = decompose([[1.0, 3.0], [2.0, 6.0]], y=[1.0, 4.0])
+    >>> print(parts.error, "=", parts.mean_error, "-", parts.ambiguity)
+    0.5 = 3.0 - 2.5
     """
     check_aligned(predictions=predictions, y=y, sample_weight=sample_weight)
     table, targets = check_loss(loss, predictions, y)
@@ -138,6 +145,12 @@ def ambiguity(
     weights
         The members' weights, non-negative and summing to 1. Default: uniform.
         A Series is matched to a DataFrame's columns by name.
+
+    Examples
+    --------
+    >>> from ensemble_lit import ambiguity
+    >>> print(ambiguity([[1.0, 3.0], [2.0, 2.0]]))
+    [1. 0.]
     """
     table = check_predictions(predictions)
     omega = check_weights(weights, table.shape[1], predictions)

@@ -77,6 +77,13 @@ def optimal_weights(member_errors: ArrayLike, predictions: ArrayLike) -> Floats:
     weights
         (n_members,), non-negative and summing to 1. Identical members with
         equal errors get equal shares.
+
+    Examples
+    --------
+    >>> from ensemble_lit import optimal_weights
+    >>> predictions = [[1.0, -1.0], [-1.0, 1.0]]  # a column for each member
+    >>> print(optimal_weights([1.0, 2.0], predictions).round(3))
+    [0.625 0.375]
     """
     table = check_predictions(predictions)
     errors = _check_errors(member_errors, predictions, table.shape[1])

@@ -138,7 +138,7 @@ def reproduce(
     n_runs, n_steps = (10, 400) if profile == "quick" else (40, 1500)
     rng, strategies = check_seed(random_state), ("passive", "ambiguity")
     results = [learn_wave(each, n_runs, n_steps, rng) for each in strategies]
-    slider = Slider("p", "examples p", range(1, 51), start=15)
+    slider = Slider("p", "examples p", range(1, 51), start=40)
     explorer = Explorer(_layout, partial(_draw, results), [slider], (7, 4.8))
     return Reproduction(_claims(*results), explorer.figure(), explorer)
 
@@ -155,5 +155,10 @@ def kv_figure_3(
         the paper's 40, with 1500 steps.
     random_state
         Fixes the candidates and the starting weights.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import kv_figure_3
+    >>> kv_figure_3(random_state=0).figure(p=15).savefig("kv_3.png")
     """
     return cast(Explorer, reproduce(profile, random_state).explorer)

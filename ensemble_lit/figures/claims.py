@@ -40,7 +40,19 @@ class Claim:
 
 # %% ../../nbs/5_internals/42_claims.ipynb #513252af
 def claims_table(claims: Iterable[Claim], width: int = 80) -> str:
-    """The claims as plain text, wrapped to `width` columns."""
+    """The claims as plain text, wrapped to `width` columns.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import Claim, claims_table
+    >>> claim = Claim("KV eq. 11", "Averaging helps.", "0.2 < 1.0", holds=True)
+    >>> print(claims_table([claim], width=50))
+    source     holds  claim
+                      -> our measurement
+    --------------------------------------------------
+    KV eq. 11  yes    Averaging helps.
+                      -> 0.2 < 1.0
+    """
     rows = [("source", "holds", "claim", "our measurement")] + [
         (c.source, "yes" if c.holds else "NO", c.statement, c.measured)
         for c in claims

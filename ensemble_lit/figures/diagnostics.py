@@ -16,16 +16,49 @@ from numpy.typing import ArrayLike
 from ..core.blending import Blend
 from ..core.inputs import Floats
 from .reports import report
-from .style import ENSEMBLE, REFERENCE, new_figure, style
+from ensemble_lit.figures.style import (
+    ENSEMBLE,
+    PALE,
+    REFERENCE,
+    new_figure,
+    style,
+)
 
 # %% ../../nbs/3_practice/19_diagnostics.ipynb #e1cd8760
-_MOST_NAMES = 25
+_MOST_NAMES, _LONGEST = 25, 36
 
 
-def _label(name: str) -> str:
-    """A model's name, cut short, with no dollar sign left to open a formula."""
-    short = name if len(name) <= 24 else name[:23] + "…"
-    return short.replace("$", r"\$")
+def _labels(names: list[str]) -> list[str]:
+    """The models' names as distinct, plain text of a size that fits."""
+    half = _LONGEST // 2
+    short = [
+        name if len(name) <= _LONGEST else f"{name[:half]}…{name[1 - half :]}"
+        for name in names
+    ]
+    if len(set(short)) < len(set(names)):
+        short = [f"{k}: {name}" for k, name in enumerate(short)]
+    # A dollar sign would open a formula.
+    return [name.replace("$", r"\$") for name in short]
+
+
+def _name_points(ax: Axes, names: list[str], x: Floats, y: Floats) -> None:
+    """List the names beside the axes, each with a line to its point.
+
+    Beside their points they would collide, since like models lie close.
+    """
+    heights = (np.argsort(np.argsort(y)) + 0.5) / len(y)
+    line = {"arrowstyle": "-", "color": PALE, "lw": 0.7, "relpos": (0, 0.5)}
+    for text, height, *point in zip(_labels(names), heights, x, y, strict=True):
+        ax.annotate(
+            text,
+            (point[0], point[1]),
+            (1.02, height),
+            textcoords="axes fraction",
+            va="center",
+            size="small",
+            arrowprops=line,
+            zorder=0,
+        )
 
 # %% ../../nbs/3_practice/19_diagnostics.ipynb #19ef34d8
 @style()
@@ -39,23 +72,26 @@ def plot_ambiguity(
     """Each model's error against its ambiguity; area shows its weight.
 
     `source`, `y` and `options` are as for `report`.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import plot_ambiguity
+    >>> table, y = [[1, 2, 0], [3, 1, 2], [2, 4, 4], [5, 3, 3]], [1, 2, 3, 4]
+    >>> plot_ambiguity(table, y).savefig("ambiguity.png")
     """
     found = report(source, y, **options)
     a, errors = found.ambiguities, found.errors
-    ax = ax or new_figure((6, 3.8)).subplots()
+    named = len(a) <= _MOST_NAMES
+    ax = ax or new_figure((7, max(3.8, 0.2 * len(a) * named))).subplots()
     ends = np.array([0, 1.15 * a.max()])
     ax.plot(ends, found.error + ends, label="break-even (KV 12)", **REFERENCE)
     ax.plot(0, found.error, "k*", ms=11, label="ensemble")
     area = 12 + 150 * found.weights / found.weights.max()
     ax.scatter(a, errors, area, ENSEMBLE["color"], alpha=0.75, linewidths=0)
-    for k, name in enumerate(found.names if len(a) <= _MOST_NAMES else []):
-        # Keep the label on the side away from the line.
-        below = errors[k] - a[k] < found.error
-        shift, side = ((6, -12), "left") if below else ((-6, 6), "right")
-        text, point = _label(name), (a[k], errors[k])
-        ax.annotate(text, point, shift, textcoords="offset points", ha=side)
+    if named:
+        _name_points(ax, found.names, a, errors)
     ax.set(xlabel="ambiguity", ylabel="error")
-    ax.legend(loc="lower right")
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     return cast(Figure, ax.figure)
 
 # %% ../../nbs/3_practice/19_diagnostics.ipynb #5649f5fa
@@ -72,17 +108,24 @@ def plot_correlation(
     `source`, `y` and `options` are as for `report`. Two members of a fitted
     ensemble are compared on the rows that both held out; blank means none.
     Members that differ only by luck are pooled.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import plot_correlation
+    >>> table, y = [[1, 2, 0], [3, 1, 2], [2, 4, 4], [5, 3, 3]], [1, 2, 3, 4]
+    >>> plot_correlation(table, y).savefig("correlation.png")
     """
     found = report(source, y, **options)
     matrix, size = found.correlation(), len(found.names)
     low = float(np.min(matrix, initial=0.9, where=~np.isnan(matrix)))
-    ax = ax or new_figure((5.6, 4.4)).subplots()
+    ticks = range(0, size, -(-size // _MOST_NAMES))
+    labels = _labels(found.names)[:: ticks.step]
+    side = max(3.4, 0.18 * len(ticks)) + 0.07 * max(map(len, labels))
+    ax = ax or new_figure((side + 1.4, side + 0.2)).subplots()
     image = ax.imshow(matrix, vmin=low, vmax=1, interpolation="nearest")
     ax.figure.colorbar(image, ax=ax, label="correlation of residuals")
-    ticks = range(0, size, -(-size // _MOST_NAMES))
-    labels = [_label(found.names[i]) for i in ticks]
-    ax.set_xticks(ticks, labels, rotation=45, ha="right")
-    ax.set_yticks(ticks, labels)
+    ax.set_xticks(ticks, labels, rotation=90, size="small")
+    ax.set_yticks(ticks, labels, size="small")
     for i, j in np.argwhere(~np.isnan(matrix)) if size <= 8 else []:
         ink = "k" if matrix[i, j] > (low + 1) / 2 else "w"
         ax.text(j, i, f"{matrix[i, j]:.2f}", c=ink, ha="center", va="center")
@@ -106,6 +149,12 @@ def plot_size(
 
     For a fitted ensemble, the forecast up to five times its size. For a table,
     the mean error of an equally weighted random subset of its models.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import plot_size
+    >>> table, y = [[1, 2, 0], [3, 1, 2], [2, 4, 4], [5, 3, 3]], [1, 2, 3, 4]
+    >>> plot_size(table, y).savefig("size.png")
     """
     if isinstance(source, Blend):
         raise ValueError("For a blend, pass plot_size its table and y.")

@@ -177,5 +177,10 @@ def kv_figure_2(
         "full" tries 17 and trains for 4000.
     random_state
         Fixes the examples, the hold-outs and the starting weights.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import kv_figure_2
+    >>> kv_figure_2(random_state=0).figure().savefig("kv_2.png")
     """
     return _experiment(profile, check_seed(random_state))[0]

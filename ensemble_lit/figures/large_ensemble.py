@@ -87,6 +87,11 @@ def sk_figure_1(overlay: Overlay | None = None) -> Explorer:
     ----------
     overlay
         `Overlay()` adds simulated points, which each move computes anew.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import sk_figure_1
+    >>> sk_figure_1().figure(n_members=10).savefig("sk_1.png")
     """
     decays = [0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0]
     sliders = [

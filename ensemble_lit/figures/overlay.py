@@ -22,7 +22,7 @@ from ensemble_lit.figures.claims import (
     Reproduction,
     check_profile,
 )
-from .style import BLACK
+from .style import BLACK, headroom
 from .widgets import Explorer, Slider, progress
 from ..theory.simulation import mean_and_se, simulate
 
@@ -60,8 +60,7 @@ _POINT: dict[str, Any] = {"fmt": "s", "ms": 4, "mfc": "w", "elinewidth": 1}
 
 def mark(ax: Axes, x: Floats, y: Floats, **look: Any) -> None:
     """Markers that stay whole on the edge of the axes."""
-    shown = y < ax.get_ylim()[1]
-    ax.plot(x[shown], y[shown], clip_on=False, zorder=4, **look)
+    ax.plot(x, y, clip_on=False, zorder=4, **look)
 
 
 def draw_points(ax: Axes, x: Floats, runs: Floats, color: Any) -> None:
@@ -86,7 +85,7 @@ def sk_explorer(
     def layout(figure: Figure) -> list[Axes]:
         figure.subplots(1, n_panels, sharey=True, subplot_kw=frame)
         ax = figure.axes[0]
-        ax.set(ylim=(0, 1.05), ylabel="squared error")
+        ax.set(ylabel="squared error")
         for label, look in looks.items():
             ax.plot([], label=label, **look)
         if overlay:
@@ -95,7 +94,11 @@ def sk_explorer(
         figure.legend(loc="outside lower center", ncols=n_panels + 1)
         return figure.axes
 
-    return Explorer(layout, partial(draw, overlay), sliders, (7, 4.2))
+    def draw_in_view(axes: list[Axes], **values: Any) -> None:
+        draw(overlay, axes, **values)
+        axes[0].set_ylim(0, headroom(axes, usual=1.05))
+
+    return Explorer(layout, draw_in_view, sliders, (7, 4.2))
 
 # %% ../../nbs/5_internals/43_overlay.ipynb #e1b4c9ba
 HOLDOUTS = np.array([0.05, 0.18, 0.35, 0.6, 0.85])

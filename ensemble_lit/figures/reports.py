@@ -252,6 +252,14 @@ def report(
         For a table, as for `decompose`.
     by_member
         List the members of a fitted ensemble even if it has several kinds.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import report
+    >>> table, y = [[1, 2, 0], [3, 1, 2], [2, 4, 4], [5, 3, 3]], [1, 2, 3, 4]
+    >>> found = report(table, y)  # print it, or show it in Jupyter
+    >>> print(f"{found.error:.2f} together, {found.errors} alone")
+    0.06 together, [0.75 1.   0.75] alone
     """
     if isinstance(source, BaseEnsemble | Blend):
         if any(given is not None for given in (y, weights, sample_weight)):

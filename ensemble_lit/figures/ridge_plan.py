@@ -14,9 +14,16 @@ from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import from_levels_and_colors
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ..core.inputs import Floats
-from .style import ENSEMBLE, MEMBERS, ORANGE, REFERENCE
+from ensemble_lit.figures.style import (
+    ENSEMBLE,
+    MEMBERS,
+    ORANGE,
+    REFERENCE,
+    headroom,
+)
 from .widgets import Explorer, Slider
 from ..models.ridge.planner import RidgePlan
 
@@ -37,6 +44,13 @@ _OPENING = 24  # of the surface's penalties: a hundredth of the best
 _LEVELS = [1, 1.01, 1.02, 1.05, 1.1, 1.2, 1.5, 2, 4]
 _COLOURS = colormaps["Blues"](np.linspace(0, 0.85, len(_LEVELS)))
 _MARK: dict[str, Any] = {"mec": "k", "mfc": ORANGE, "clip_on": False}
+_LOOKS: dict[str, Any] = {
+    "best hold-out": {"color": ORANGE, "linestyle": "-"},
+    "best setting": {"marker": "*", "ms": 14, "ls": "none", **_MARK},
+    "one member": MEMBERS,
+    "ensemble": ENSEMBLE,
+    "tuned ridge": REFERENCE,
+}
 
 
 def _layout(plan: RidgePlan, figure: Figure) -> Any:
@@ -46,11 +60,11 @@ def _layout(plan: RidgePlan, figure: Figure) -> Any:
     surface.set(xlabel="penalty alpha", ylabel="hold-out $c$")
     surface.set_title(f"Best: alpha = {plan.best_alpha:.3g}, $c$ = 0")
     cut.set(xlim=(0, holdouts[-1]), xlabel="hold-out $c$")
-    # Up to twice the rise at the opening penalty, and room for the legend.
-    tuned = plan.error(plan.best_alpha, 0, 1)
-    span = max(2 * (plan.error(alphas[_OPENING], 0, 1) - tuned), 0.5 * tuned)
-    cut.set_ylim(tuned - 0.32 * span, tuned + span)
     cut.set(ylabel="forecast squared error")
+    # A common factor such as 1e8 would run into the title.
+    cut.yaxis.set_major_formatter("{x:.4g}")
+    keys = [Line2D([], [], label=name, **look) for name, look in _LOOKS.items()]
+    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
     colours, norm = from_levels_and_colors(_LEVELS, list(_COLOURS), "max")
     scale, label = ScalarMappable(norm, colours), "error ÷ tuned ridge's"
     figure.colorbar(scale, ax=surface, format="%g", ticks=_LEVELS, label=label)
@@ -63,25 +77,26 @@ def _draw(plan: RidgePlan, axes: Any, alpha: float, n_members: float) -> None:
     ratio = ratio.clip(1, 100)
     ax.contourf(alphas, holdouts, ratio, _LEVELS, colors=_COLOURS, extend="max")
     valley = plan.optimal_holdout(alphas, n_members)
-    ax.plot(alphas, valley, "-", color=ORANGE, label="best hold-out")
+    ax.plot(alphas, valley, **_LOOKS["best hold-out"])
     star = np.clip(plan.best_alpha, alphas[0], alphas[-1])
-    ax.plot(star, 0, "*", ms=14, zorder=3, label="best setting", **_MARK)
+    ax.plot(star, 0, zorder=3, **_LOOKS["best setting"])
     ax.axvline(alpha, color="0.47", linewidth=1)
-    ax.legend(loc="upper left", fontsize="small", frameon=True)
 
     errors = plan.error(alpha, holdouts, np.array([[1], [n_members]]))
     tuned = plan.error(plan.best_alpha, 0, 1)
-    cut.plot(holdouts, errors[0], label="one member", **MEMBERS)
-    cut.plot(holdouts, errors[1], label="ensemble", **ENSEMBLE)
-    cut.axhline(tuned, label="tuned ridge", **REFERENCE)
-    cut.legend(loc="lower left", fontsize="small", ncols=2, columnspacing=1)
+    cut.plot(holdouts, errors[0], **MEMBERS)
+    cut.plot(holdouts, errors[1], **ENSEMBLE)
+    cut.axhline(tuned, **REFERENCE)
 
     best = plan.optimal_holdout(alpha, n_members)
     least = plan.error(alpha, best, n_members)
     if best <= holdouts[-1]:
         ax.plot(alpha, best, "o", zorder=4, **_MARK)
-        if least <= cut.get_ylim()[1]:
-            cut.plot(best, least, "o", zorder=4, **_MARK)
+        cut.plot(best, least, "o", zorder=4, **_MARK)
+    # The usual scale is twice the rise at the opening penalty.
+    span = max(2 * (plan.error(alphas[_OPENING], 0, 1) - tuned), 0.5 * tuned)
+    top = headroom([cut], usual=float(tuned + span))
+    cut.set_ylim(max(0, tuned - 0.1 * (top - tuned)), top)
     cut.set_title(f"At alpha = {alpha:.3g}: best $c$ = {best:.2f}")
 
 # %% ../../nbs/3_practice/26_ridge_plan.ipynb #b2b36db8
@@ -98,6 +113,14 @@ def explore_plan(plan: RidgePlan) -> Explorer:
     Explorer
         Shows as a widget in Jupyter. `.figure(alpha=..., n_members=...)` is a
         still matplotlib figure.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from ensemble_lit import plan_ridge
+    >>> from ensemble_lit.figures import explore_plan
+    >>> plan = plan_ridge(*load_diabetes(return_X_y=True))
+    >>> explore_plan(plan).figure(n_members=3).savefig("plan.png")
     """
     if not isinstance(plan, RidgePlan):
         raise TypeError(
@@ -110,5 +133,5 @@ def explore_plan(plan: RidgePlan) -> Explorer:
         Slider("n_members", "members K", sizes, 10),
     ]
     return Explorer(
-        partial(_layout, plan), partial(_draw, plan), sliders, (8, 3.8)
+        partial(_layout, plan), partial(_draw, plan), sliders, (8, 4)
     )

@@ -158,5 +158,11 @@ def kv_figure_1(
         Both use the paper's sizes; "full" gives the sliders more stops.
     random_state
         Fixes the examples, the hold-outs and the starting weights.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import kv_figure_1
+    >>> explorer = kv_figure_1(random_state=0)
+    >>> explorer.figure(size=80).savefig("kv_1.png")
     """
     return cast(Explorer, reproduce(profile, random_state).explorer)

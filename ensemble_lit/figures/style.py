@@ -4,14 +4,17 @@
 
 # %% auto #0
 __all__ = ['BLUE', 'RED', 'GREEN', 'ORANGE', 'BLACK', 'GREY', 'PALE', 'ENSEMBLE', 'MEMBERS', 'AMBIGUITY', 'REFERENCE', 'style',
-           'new_figure']
+           'new_figure', 'headroom']
 
 # %% ../../nbs/5_internals/40_style.ipynb #48cfa12e
+from collections.abc import Iterable
 from functools import partial
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -55,3 +58,17 @@ def new_figure(size: tuple[float, float] = (7, 3.6)) -> Figure:
     figure = _Figure(figsize=size, dpi=150, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
+
+# %% ../../nbs/5_internals/40_style.ipynb #cea9804b
+def headroom(axes: Iterable[Axes], usual: float) -> float:
+    """A top for the axes that shows a tenth of each curve, and all marks.
+
+    A mark is whatever was plotted with `clip_on=False`.
+    """
+    needed = usual
+    for line in (line for ax in axes for line in ax.lines):
+        y = np.sort(np.asarray(line.get_ydata(), float))
+        if len(y := y[np.isfinite(y)]):
+            highest = y[len(y) // 10 if line.get_clip_on() else -1]
+            needed = max(needed, 1.03 * highest)
+    return float(usual * 2 ** (np.ceil(2 * np.log2(needed / usual)) / 2))

@@ -74,6 +74,11 @@ def sk_figure_2(overlay: Overlay | None = None) -> Explorer:
     ----------
     overlay
         `Overlay()` adds simulated points, which each move computes anew.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import sk_figure_2
+    >>> sk_figure_2().figure(n_members=3).savefig("sk_2.png")
     """
     sizes = [3, 4, 5, 7, 15, 20, 30, 50, 100, np.inf]
     decays = [0.02, 0.03, 0.07, 0.1, 0.15, 0.2, 0.3]

@@ -115,6 +115,11 @@ def sk_figure_3(overlay: Overlay | None = None) -> Explorer:
     ----------
     overlay
         `Overlay()` adds simulated points, which each move computes anew.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import sk_figure_3
+    >>> sk_figure_3().figure(temperature=0.5).savefig("sk_3.png")
     """
     stops: list[tuple[str, str, Any]] = [
         ("temperature", "T, right", [0.01, 0.02, 0.05, 0.2, 0.5]),

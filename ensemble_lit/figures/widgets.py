@@ -103,7 +103,14 @@ _bar: ContextVar[Any] = ContextVar("bar", default=None)
 
 # %% ../../nbs/5_internals/41_widgets.ipynb #eded6f92
 def progress(items: Collection[Item]) -> Iterator[Item]:
-    """Yield `items`, and fill the bar of the widget that is being redrawn."""
+    """Yield `items`, and fill the bar of the widget that is being redrawn.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import progress
+    >>> print([size**2 for size in progress([1, 2, 3])])
+    [1, 4, 9]
+    """
     bar = _bar.get()
     for done, item in enumerate(items):
         if bar is not None:
@@ -111,6 +118,13 @@ def progress(items: Collection[Item]) -> Iterator[Item]:
         yield item
 
 # %% ../../nbs/5_internals/41_widgets.ipynb #2dedf8c3
+def _with_number(control: Any, width: str) -> Any:
+    """A slider, and beside it the value at which it stands."""
+    number = ipywidgets.Label(layout={"width": "5em"})
+    ipywidgets.dlink((control, "label"), (number, "value"))
+    return ipywidgets.HBox([control, number], layout={"max_width": width})
+
+
 class _Panel(ipywidgets.VBox):  # type: ignore[misc]
     """Sliders by name in `controls`, a `reset` button, and the `image`."""
 
@@ -122,8 +136,10 @@ class _Panel(ipywidgets.VBox):  # type: ignore[misc]
                 options=[(slider.text(v), v) for v in slider.values],
                 value=slider.start,
                 description=slider.label,
+                # The slider's own number accepts text, and then ignores it.
+                readout=False,
                 style={"description_width": "11em"},
-                layout={"width": "auto", "max_width": width},
+                layout={"flex": "1"},
             )
             for slider in explorer.sliders
         }
@@ -137,7 +153,8 @@ class _Panel(ipywidgets.VBox):  # type: ignore[misc]
             control.observe(self.redraw, "value")
         self.reset.on_click(self.restart)
         footer = ipywidgets.HBox([self.reset, self.bar, self.message])
-        super().__init__([self.image, *self.controls.values(), footer])
+        rows = [_with_number(each, width) for each in self.controls.values()]
+        super().__init__([self.image, *rows, footer])
 
     def redraw(self, _: object = None) -> None:
         if self.resetting:
@@ -181,6 +198,16 @@ class Explorer:
         The arguments of `draw` that the reader can move.
     size
         Width and height in inches.
+
+    Examples
+    --------
+    >>> from ensemble_lit.figures import Explorer, Slider
+    >>> explorer = Explorer(
+    ...     lambda figure: figure.subplots(),
+    ...     lambda ax, slope: ax.plot([0, 1], [0, slope]),
+    ...     [Slider("slope", "slope", [1, 2, 3], start=2)],
+    ... )
+    >>> explorer.figure(slope=3).savefig("line.png")
     """
 
     layout: Callable[[Figure], Any]
@@ -210,11 +237,10 @@ class Explorer:
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         canvas: Any = figure.canvas
-        frames = background = None
+        backgrounds: dict[object, Any] = {}
 
         @style()
         def render(**values: Any) -> Image.Image:
-            nonlocal frames, background
             _clear(figure, fixed)
             self.draw(axes, **self.start | values)
             foreground = [
@@ -223,9 +249,11 @@ class Explorer:
                 if artist not in fixed or isinstance(artist, Text | Legend)
                 if artist.get_visible()
             ]
-            if frames != (latest := _frames_of(figure)):
-                frames, background = latest, _background(canvas, foreground)
-            canvas.restore_region(background)
+            if (frames := tuple(_frames_of(figure))) not in backgrounds:
+                if len(backgrounds) == 16:  # each takes a few megabytes
+                    backgrounds.clear()
+                backgrounds[frames] = _background(canvas, foreground)
+            canvas.restore_region(backgrounds[frames])
             for artist in sorted(foreground, key=Artist.get_zorder):
                 figure.draw_artist(artist)
             pixels = np.asarray(canvas.buffer_rgba())
@@ -237,10 +265,15 @@ class Explorer:
         """A widget with `controls` by name, a `reset` button and an `image`."""
         return _Panel(self)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> tuple[Any, Any]:
+        """The widget, and a still picture for where widgets do not work."""
         panel = self.widget()
-        still = {
+        # ipywidgets 7 has no method that returns this.
+        view = {"version_major": 2, "version_minor": 0}
+        data = {
+            "application/vnd.jupyter.widget-view+json": view
+            | {"model_id": panel.model_id},
             "image/png": bytes(panel.image.value),
             "text/plain": "Explorer",
         }
-        return dict(panel._repr_mimebundle_(**options)) | still
+        return data, {"image/png": {"width": round(100 * self.size[0])}}

@@ -172,6 +172,18 @@ def bias_variance(
         How many halvings run at once, as in scikit-learn.
     random_state
         Fixes the halves, and replaces the ensemble's own seeds.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> from ensemble_lit import EnsembleRegressor, bias_variance
+    >>> X, y = make_friedman1(200, random_state=0)
+    >>> test = make_friedman1(100, random_state=1)
+    >>> trees = EnsembleRegressor(DecisionTreeRegressor())
+    >>> found = bias_variance(trees, X, y, *test, n_repeats=10, random_state=0)
+    >>> print(0 < found.diversity < found.variance)
+    True
     """
     if not hasattr(ensemble, "predict_members"):
         raise TypeError(

@@ -128,6 +128,13 @@ def optimal_holdout(
         K. At inf the result is SK 12, and otherwise the numerical optimum.
     temperature
         The training noise T, which matters only in a finite ensemble.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> best = theory.optimal_holdout(1, 0.05, 0.2, n_members=[10, 1000])
+    >>> print(best.round(2))
+    [0.26 0.27]
     """
     setting = load, decay, noise_variance, n_members, temperature
     return sweep(_best_holdout, 1, *setting)[0]

@@ -120,6 +120,14 @@ def error_matrix(
         The label noise σ², which all students share: a number, or (...).
     temperature
         The training noise T: one for all, or (..., K).
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> overlaps = [[0.8, 0.6], [0.6, 0.8]]
+    >>> print(theory.error_matrix(overlaps, 0.05, 0.2).round(2))
+    [[0.53 0.33]
+     [0.33 0.53]]
     """
     shared = check_square(overlaps, "overlaps")
     members = shared.shape[:-1]

@@ -29,6 +29,13 @@ def independent_overlaps(load: ArrayLike, holdout: ArrayLike) -> Floats:
         All examples per input dimension, α: a number, or (...).
     holdout
         (..., K): the fraction that each student holds out.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> print(theory.independent_overlaps(1, holdout=[0.2, 0.5]))
+    [[0.8 0.4]
+     [0.4 0.5]]
     """
     total = check_parameter(load, "load")[..., None]
     kept = 1 - np.atleast_1d(check_parameter(holdout, "holdout"))
@@ -112,6 +119,13 @@ def ensemble_error(
     Decomposition
         Members are alike, so their fields are read-only views that take no
         memory. Their last axis has length 1 if `n_members` is inf or an array.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> parts = theory.ensemble_error(1, 0.05, 0.2, holdout=0.2, n_members=10)
+    >>> print(f"{parts.error:.3f}, against {parts.mean_error:.3f} alone")
+    0.381, against 0.530 alone
     """
     setting = load, decay, noise_variance, holdout, n_members, temperature
     error, *means = sweep(solve_ensemble, 3, *setting, balanced=balanced)

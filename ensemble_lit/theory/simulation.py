@@ -147,6 +147,14 @@ def simulate(
         How many teachers and data sets to draw, at least 2.
     random_state
         Fixes them all.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> found = theory.simulate(1, 0.2, 0.2, n_inputs=100, random_state=0)
+    >>> exact = theory.student_error(1, 0.2, 0.2)
+    >>> print(f"simulated {found.error:.1f}, exact {exact:.1f}")
+    simulated 0.4, exact 0.4
     """
     K = check_count(n_members, "n_members")
     N = check_count(n_inputs, "n_inputs")

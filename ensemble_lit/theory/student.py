@@ -42,6 +42,12 @@ def response(load: ArrayLike, decay: ArrayLike) -> Floats:
         Examples per input dimension, α. Parameters broadcast.
     decay
         The weight decay λ. At 0, G is inf unless `load` exceeds 1.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> print(theory.response(load=[0.5, 1, 2], decay=0.2).round(2))
+    [3.11 1.79 0.74]
     """
 
     def formula(load: Floats, decay: Floats) -> list[Floats]:
@@ -84,6 +90,12 @@ def student_error(
         The label noise σ², for a teacher whose output has variance 1.
     temperature
         The training noise T.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> print(theory.student_error(1, [0.01, 0.2, 1], 0.2).round(2))
+    [0.95 0.36 0.48]
     """
     return sweep(_error, 1, load, decay, noise_variance, temperature)[0]
 
@@ -148,6 +160,13 @@ def optimal_student(
         The label noise σ², for a teacher whose output has variance 1.
     temperature
         The training noise T.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> best = theory.optimal_student(load=1, noise_variance=0.2)
+    >>> print(f"decay {best.decay:.1f}, error {best.error:.3f}")
+    decay 0.2, error 0.358
     """
     best = sweep(_best_student, 2, load, noise_variance, temperature)
     return BestStudent(*best)

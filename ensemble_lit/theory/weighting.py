@@ -74,6 +74,13 @@ def decompose_matrix(
         those, so they are lost if below about 1e-16 of the errors.
     weights
         (..., K), non-negative and summing to 1. Default: uniform.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> parts = theory.decompose_matrix([[1.0, 0.0], [0.0, 3.0]])
+    >>> print(parts.error, "=", parts.mean_error, "-", parts.ambiguity)
+    1.0 = 2.0 - 1.0
     """
     matrix = _check_matrix(error_matrix)
     omega = _check_shares(weights, matrix)
@@ -92,6 +99,12 @@ def best_weights(error_matrix: ArrayLike) -> Floats:
     ----------
     error_matrix
         (..., K, K). Members whose error is infinite get no weight.
+
+    Examples
+    --------
+    >>> from ensemble_lit import theory
+    >>> print(theory.best_weights([[1.0, 0.0], [0.0, 3.0]]).round(2))
+    [0.75 0.25]
     """
     matrix = _check_matrix(error_matrix)
     usable = np.isfinite(np.linalg.diagonal(matrix))

@@ -1,11 +1,15 @@
 """Every page of the built site, as a reader's browser shows it."""
 
 import re
+import subprocess
+import sys
 from functools import cache
 from itertools import pairwise
 from urllib.parse import unquote, urldefrag
 from urllib.request import urlopen
 
+import nbclient
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -41,7 +45,8 @@ def check_links(page, site):
         if link.startswith("http://127.0.0.1:"):
             address, fragment = urldefrag(link)
             assert address.startswith(site), link
-            assert not address.endswith((".ipynb", ".md")), link
+            is_download = address.startswith(site + "notebooks/")
+            assert is_download or not address.endswith((".ipynb", ".md")), link
             assert unquote(fragment) in {"", *identifiers(address)}, link
 
 
@@ -90,3 +95,64 @@ def test_search_leads_to_a_page(page, site):
         re.compile(re.escape(site) + r"(?!1_ambiguity/01_)")
     )
     expect(page.locator("main")).to_contain_text("holdout_masks")
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("groups", "4_guides/|api/"),
+        ("interval", "4_guides/|api/"),
+        ("EnsembleRegressor", r"api/EnsembleRegressor\.html[^#]*$"),
+        ("confidence interval", "4_guides/|api/|3_practice/12_ranges"),
+        ("SK 10", "2_theory/02_ensemble.*#equation-sk-10$"),
+    ],
+)
+def test_search_puts_the_answer_first(page, site, query, first):
+    page.goto(site + "index.html", wait_until="networkidle")
+    page.locator(".aa-Input").first.fill(query)
+    result = page.locator(".search-result-link").first
+    expect(result).to_have_attribute("href", re.compile(first))
+
+
+def test_search_holds_prose_and_no_code(page, site):
+    index = page.request.get(site + "search.json").text()
+    assert "ambiguity" in index
+    assert "plt.subplots" not in index
+
+
+def test_the_keyboard_opens_a_section_of_the_sidebar(page, site):
+    page.goto(site + "index.html", wait_until="networkidle")
+    sidebar = page.locator("#quarto-sidebar")
+    chapter = sidebar.locator("a[href*='1_ambiguity/01_']")
+    expect(chapter).to_be_hidden()
+    sidebar.get_by_text("The puzzle").locator("..").press("Tab")
+    page.keyboard.press("Enter")
+    expect(chapter).to_be_visible()
+
+
+def test_a_phone_shows_legible_figures_and_whole_equations(page, site):
+    page.set_viewport_size({"width": 390, "height": 800})
+    for name in "index.html", "1_ambiguity/03_holdouts.html":
+        page.goto(site + name)
+        # Text of 10 points, in a figure of 7 inches, is then 10 pixels high.
+        assert page.locator("main img").first.bounding_box()["width"] >= 504
+    page.goto(site + "docs/equations.html")
+    check = page.locator("main td:last-child").first.bounding_box()
+    assert check["x"] + check["width"] <= 390
+
+
+def test_a_guide_runs_when_pasted_into_an_empty_folder(page, site, tmp_path):
+    page.goto(site + "4_guides/02_clinical.html")
+    code = page.locator("main pre.python:visible").all_inner_texts()
+    assert len(code) > 3
+    script = "\n".join(code).encode()
+    subprocess.run([sys.executable], input=script, cwd=tmp_path, check=True)
+
+
+def test_a_downloaded_chapter_runs(page, site, tmp_path):
+    page.goto(site + "1_ambiguity/01_decomposition.html")
+    with page.expect_download() as download:
+        page.get_by_text("Download this notebook").click()
+    notebook = nbformat.read(download.value.path(), 4)
+    assert notebook.cells[0].source.startswith(f"# {chapters()[1].title}")
+    nbclient.execute(notebook, cwd=tmp_path)

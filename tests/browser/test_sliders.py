@@ -87,3 +87,12 @@ def test_a_missing_frame_is_reported(page, site):
     page.route("**/*.png", lambda route: route.abort())
     page.locator(".explorer input").first.press("Home")
     expect(page.locator(".explorer [role=status]")).to_contain_text("not be")
+
+
+def test_sliders_work_in_a_page_opened_from_disk(browser):
+    with browser.new_page() as page:
+        page.goto((SITE / "index.html").as_uri())
+        form = page.locator(".explorer form")
+        form.locator("input").first.press("Home")
+        check_agreement(form)
+        form.locator("img").evaluate("(img) => img.decode()")

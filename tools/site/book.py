@@ -1,7 +1,9 @@
 """Where the book's sources are, and what each notebook says about itself."""
 
+import os
 import re
 from collections.abc import Iterable
+from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,6 +13,11 @@ from nbformat import NotebookNode
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = ROOT / "nbs"
+CONTENTS = ROOT / "docs" / "contents.md"
+
+# tools/weave.py adds a cell with this id, and links of this form.
+NAVIGATION = "navigation"
+WOVEN = re.compile(r"\[((?:(?:SK|KV)\s)?\d+)\]\([^)\s]*#cell-id=[^)\s]*\)")
 
 OPTION = re.compile(r"^#\| *([\w-]+):? *(.*)\n?", re.MULTILINE)
 HEADING = re.compile(r"# (?P<title>.+)\s+(?P<summary>(?:> .+\n?)+)")
@@ -18,6 +25,20 @@ HEADING = re.compile(r"# (?P<title>.+)\s+(?P<summary>(?:> .+\n?)+)")
 
 class BookError(Exception):
     """A fault in the book or a missing tool, with what to do about it."""
+
+
+@cache
+def settings() -> ConfigParser:
+    parser = ConfigParser()
+    parser.read(ROOT / "settings.ini")
+    return parser
+
+
+def repository() -> str | None:
+    """The repository's address, which GitHub gives to the Pages workflow."""
+    server = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
+    name = os.environ.get("GITHUB_REPOSITORY")
+    return f"{server}/{name}" if name else None
 
 
 def options(cell: NotebookNode) -> dict[str, str]:
@@ -28,6 +49,16 @@ def options(cell: NotebookNode) -> dict[str, str]:
 def is_shown(cell: NotebookNode) -> bool:
     """Whether the site shows a cell in the run of the text."""
     return not options(cell).keys() & {"default_exp", "export", "hide"}
+
+
+def caption(cell: NotebookNode, following: NotebookNode) -> str:
+    """A figure's caption, which is the quotation that follows its cell."""
+    is_quotation = following.cell_type == "markdown" and all(
+        line.startswith(">") for line in following.source.splitlines()
+    )
+    if not (is_quotation and "fig-alt" in options(cell)):
+        return ""
+    return " ".join(s[1:].strip() for s in following.source.splitlines())
 
 
 def raise_all(faults: Iterable[str]) -> None:
@@ -49,6 +80,11 @@ def link(page: Path, target: Path, anchor: str = "") -> str:
     return ("" if target == page else path) + (anchor and f"#{anchor}")
 
 
+def relative(source: Path, target: Path) -> str:
+    """The same between two files of the repository."""
+    return Path(os.path.relpath(target, source.parent)).as_posix()
+
+
 @dataclass(frozen=True)
 class Chapter:
     """One notebook, as it is in the repository."""
@@ -59,9 +95,18 @@ class Chapter:
     def page(self) -> Path:
         return page_of(self.source)
 
+    def notebook(self) -> NotebookNode:
+        """A new copy, without the links that `make export` adds."""
+        notebook = nbformat.read(self.source, 4)
+        notebook.cells = [c for c in notebook.cells if c.id != NAVIGATION]
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = WOVEN.sub(r"\1", cell.source)
+        return notebook
+
     @cached_property
     def cells(self) -> list[NotebookNode]:
-        return list(nbformat.read(self.source, 4).cells)
+        return list(self.notebook().cells)
 
     @cached_property
     def heading(self) -> re.Match[str]:

@@ -1,12 +1,16 @@
 """Execute the notebooks, stage the pages, and have Quarto render them."""
 
 import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import Any
 
+import nbformat
+import yaml
 from joblib import cpu_count
+from nbdev.quarto_render import render_quarto
 
+from tools.site.api import entries
 from tools.site.book import (
     ROOT,
     BookError,
@@ -15,14 +19,17 @@ from tools.site.book import (
     documents,
     page_of,
     raise_all,
+    repository,
 )
 from tools.site.equations import equations_page
 from tools.site.execute import execute
 from tools.site.katex import fetch_katex, unpack_katex
 from tools.site.links import broken_links
-from tools.site.pages import markdown_page, notebook_page
-from tools.site.reference import entries, reference_pages
+from tools.site.pages import DOWNLOADS, markdown_page, notebook_page
+from tools.site.reference import reference_pages
+from tools.site.search import write_index
 from tools.site.slim import slim
+from tools.site.standalone import standalone
 
 WORK = ROOT / "_proc"
 EXECUTED, STAGE = WORK / "executed", WORK / "stage"
@@ -58,10 +65,20 @@ def reference_material() -> dict[Path, str]:
     return written | dict([equations_page(), *reference_pages()])
 
 
+def configuration() -> dict[str, Any]:
+    """Quarto's settings, with links to the repository if that is known."""
+    found = yaml.safe_load((ROOT / "_quarto.yml").read_text("utf-8"))
+    if home := repository():
+        tool = {"icon": "github", "href": home, "text": "The repository"}
+        found["website"]["sidebar"]["tools"] = [tool]
+        found["website"]["page-footer"] += f" [The repository]({home})."
+    return dict(found)
+
+
 def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
     """Lay out a Quarto project of the executed notebooks and `pages`."""
     _empty(STAGE)
-    shutil.copy(ROOT / "_quarto.yml", STAGE)
+    (STAGE / "_quarto.yml").write_text(yaml.safe_dump(configuration()))
     shutil.copytree(Path(__file__).with_name("assets"), STAGE / "assets")
     # Quarto fails on a sidebar folder that has no page in it.
     if any(page.parent.name == "docs" for page in pages):
@@ -79,12 +96,21 @@ def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
         (STAGE / page).write_text(text, encoding="utf-8")
 
 
-def render(quarto: str) -> None:
-    if subprocess.run([quarto, "render"], cwd=STAGE).returncode:
-        raise BookError("Quarto failed; see its message.")
-    slim(STAGE / "_docs")
+def render(chosen: list[Chapter]) -> None:
+    site = STAGE / "_docs"
+    # Quarto uses one core, so nbdev deals the pages among several of them.
+    try:
+        render_quarto(STAGE, site, n_workers=cpu_count())
+    except RuntimeError as error:
+        raise BookError(f"Quarto failed.\n{error}") from None
+    slim(site)
+    write_index(site)
+    for chapter in chosen:
+        copy = site / DOWNLOADS / chapter.page
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(standalone(chapter), copy)
     shutil.rmtree(ROOT / "_docs", ignore_errors=True)
-    shutil.move(STAGE / "_docs", ROOT / "_docs")
+    shutil.move(site, ROOT / "_docs")
 
 
 def build(only: list[str]) -> None:
@@ -93,7 +119,7 @@ def build(only: list[str]) -> None:
     def wanted(page: Path) -> bool:
         return any(name in page.as_posix() for name in only)
 
-    if not (quarto := shutil.which("quarto")):
+    if not shutil.which("quarto"):
         raise BookError(
             "The site needs Quarto, and `quarto` is not on PATH. Install it "
             "from https://quarto.org/docs/get-started/."
@@ -108,4 +134,4 @@ def build(only: list[str]) -> None:
     execute_all(chosen)
     stage(chosen, pages)
     unpack_katex(katex, STAGE / "katex")
-    render(quarto)
+    render(chosen)

@@ -1,14 +1,16 @@
-"""Run a copy of a notebook, as the site needs it run."""
+"""Run a copy of a notebook in an empty folder, as the site's reader would."""
 
 import os
 from pathlib import Path
 from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from tools.site.book import ROOT, BookError, Chapter
+from tools.site.standalone import standalone
 
 SETUP = """\
 %config InlineBackend.figure_formats = ["retina"]
@@ -22,18 +24,15 @@ def execute(chapter: Chapter, out: Path) -> None:
     """Write the executed notebook, and its sliders' frames, under `out`."""
     copy = out / chapter.page
     frames = copy.with_name(f"{copy.stem}_frames")
-    notebook = nbformat.read(chapter.source, 4)
+    notebook = standalone(chapter)
     setup = nbformat.v4.new_code_cell(SETUP.format(folder=str(frames)))
     notebook.cells.insert(0, setup)
-    client = NotebookClient(
-        notebook,
-        store_widget_state=False,
-        resources={"metadata": {"path": chapter.source.parent}},
-    )
+    client = NotebookClient(notebook, store_widget_state=False)
     # Each notebook has a core, so BLAS keeps to one thread.
     env = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
     try:
-        client.execute(env=env, stderr=DEVNULL)
+        with TemporaryDirectory() as empty:
+            client.execute(cwd=empty, env=env, stderr=DEVNULL)
     except CellExecutionError as error:
         raise BookError(f"{chapter.page} failed.\n{error}") from None
     del notebook.cells[0]

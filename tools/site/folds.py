@@ -18,12 +18,11 @@ def _code(cell: NotebookNode) -> str:
     return OPTION.sub("", cell.source).strip()
 
 
-def _kind(cell: NotebookNode, *, fold_imports: bool) -> str:
+def _kind(cell: NotebookNode, *, fold_set_up: bool) -> str:
     if cell.cell_type != "code":
         return "shown"
-    is_settings = "hide" in options(cell) and "settings.ini" in cell.source
     is_imports = not IMPORT.sub("", _code(cell)).strip()
-    if is_settings or (is_imports and fold_imports):
+    if fold_set_up and (is_imports or "settings" in options(cell)):
         return "set-up"
     if "export" in options(cell):
         return "export"
@@ -41,17 +40,16 @@ def _summary(code: str) -> str:
 def folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
     """The page's cells: each run of imports or of `#| export` is one fold."""
     kept = [c for c in cells if "default_exp" not in options(c)]
-    # A guide exports nothing, and its imports are part of the lesson.
+    # A guide exports nothing, and all its code must be on show to paste.
     is_module = len(kept) < len(cells)
-    set_up = "Imports and settings" if is_module else "Settings"
-    for kind, group in groupby(kept, partial(_kind, fold_imports=is_module)):
+    for kind, group in groupby(kept, partial(_kind, fold_set_up=is_module)):
         run = list(group)
         if kind == "shown":
             yield from run
         elif kind != "hidden" and any(map(_code, run)):
             code = "\n\n".join(map(_code, run))
             is_export = kind == "export"
-            summary = _summary(code) if is_export else set_up
+            summary = _summary(code) if is_export else "Imports and settings"
             run[0].source = (
                 "#| export\n" * is_export
                 + "#| code-fold: true\n"

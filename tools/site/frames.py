@@ -5,7 +5,6 @@ This runs inside each notebook's kernel, in place of the live widget.
 
 import math
 from collections.abc import Sequence
-from configparser import ConfigParser
 from itertools import count, product
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 from IPython.core.getipython import get_ipython
 
 from ensemble_lit.figures.widgets import Explorer, Slider
-from tools.site.book import ROOT
+from tools.site.book import settings
 from tools.site.slim import save_small
 
 MIME = "application/vnd.ensemble-lit.frames+json"
@@ -67,10 +66,8 @@ def write_frames(
 
 def install(folder: str) -> None:
     """Make this kernel show each explorer as frames under `folder`."""
-    settings = ConfigParser()
-    settings.read(ROOT / "settings.ini")
-    max_steps = settings.getint("site", "slider_steps")
-    max_frames = settings.getint("site", "max_frames")
+    max_steps = settings().getint("site", "slider_steps")
+    max_frames = settings().getint("site", "max_frames")
     numbers = count(1)
 
     def show(explorer: Explorer) -> dict[str, Any]:

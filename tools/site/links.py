@@ -5,10 +5,19 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from tools.site.book import BookError, Chapter, chapters, link, options, page_of
+from nbformat import NotebookNode
+
+from tools.site.book import (
+    BookError,
+    Chapter,
+    chapters,
+    link,
+    page_of,
+    relative,
+)
 
 TAG = re.compile(r"\\tag\{(.+?)\}")
-PAGES = "*.ipynb", "docs/*.md", "docs/equations.toml"
+PAGES = "*.ipynb", "docs/*.md"
 PAPER = r"(?:SK|KV) \d+"
 # Code, mathematics and links come first, so that nothing matches inside them.
 TOKEN = re.compile(
@@ -59,7 +68,9 @@ def derivations() -> dict[str, Chapter]:
 
 
 class Linker:
-    """Rewrites the Markdown of one source file, whose equations are `own`."""
+    """Rewrites one file's Markdown for the site; its equations are `own`."""
+
+    space = "\N{NO-BREAK SPACE}"
 
     def __init__(self, source: Path, own: Iterable[str] = ()) -> None:
         self.source, self.page, self.own = source, page_of(source), list(own)
@@ -87,22 +98,26 @@ class Linker:
 
         def one(match: re.Match[str]) -> str:
             paper = re.findall("SK|KV", text[: match.end()])[-1]
-            shown = re.sub(r"\s", "\N{NO-BREAK SPACE}", match[0])
+            shown = match[0].replace(" ", self.space)
             return self.equation(f"{paper} {match[1]}", shown)
 
         return re.sub(r"(?:(?:SK|KV)\s)?(\d+)", one, text)
 
     def equation(self, label: str, shown: str) -> str:
         if label in self.own:
-            target = self.page
-        elif label in derivations():
-            target = derivations()[label].page
-        else:
+            return f"[{shown}](#{anchor(label)})"
+        if label not in derivations():
             raise BookError(
                 f"{self.page} refers to ({label}), but no equation has "
                 f"\\tag{{{label}}}."
             )
-        return f"[{shown}]({link(self.page, target, anchor(label))})"
+        return f"[{shown}]({self.derivation(derivations()[label], label)})"
+
+    def derivation(self, chapter: Chapter, label: str) -> str:
+        return link(self.page, chapter.page, anchor(label))
+
+    def check(self, chapter: Chapter, cell: NotebookNode) -> str:
+        return link(self.page, chapter.page, f"check-{cell.id}")
 
     def file(self, match: re.Match[str]) -> str:
         path, _, fragment = match["target"].partition("#")
@@ -119,12 +134,26 @@ class Linker:
         return f"[{match['text']}]({address})"
 
 
+class LabLinker(Linker):
+    """Links the papers' equations for JupyterLab, and changes nothing else."""
+
+    space = " "
+
+    def token(self, match: re.Match[str]) -> str:
+        return self.papers(match[0]) if match["papers"] else match[0]
+
+    def derivation(self, chapter: Chapter, label: str) -> str:
+        cell = next(c for c in chapter.cells if label in labels(c.source))
+        return self.check(chapter, cell)
+
+    def check(self, chapter: Chapter, cell: NotebookNode) -> str:
+        return f"{relative(self.source, chapter.source)}#cell-id={cell.id}"
+
+
 def broken_links(chapter: Chapter) -> Iterator[str]:
     """A chapter's references to equations or files that are not there."""
     linker = Linker(chapter.source, tags(chapter))
-    for cell in chapter.cells:
-        is_prose = cell.cell_type == "markdown"
-        text = cell.source if is_prose else options(cell).get("fig-cap", "")
+    for text in (c.source for c in chapter.cells if c.cell_type == "markdown"):
         for match in TOKEN.finditer(text):
             try:
                 linker.token(match)

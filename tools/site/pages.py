@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -12,7 +13,16 @@ import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output, new_raw_cell
 
-from tools.site.book import OPTION, BookError, Chapter, options
+from tools.site.book import (
+    OPTION,
+    ROOT,
+    BookError,
+    Chapter,
+    caption,
+    link,
+    options,
+    repository,
+)
 from tools.site.folds import folded
 from tools.site.frames import MIME
 from tools.site.links import Linker, tags
@@ -20,6 +30,7 @@ from tools.site.sliders import explorer_markdown
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SHORTCUT = new_markdown_cell("[Skip to the figure and its sliders](#sliders)")
+DOWNLOADS = Path("notebooks")
 SECTIONS = re.compile(
     r"^(?P<head>(?:def|class) (?P<name>\w+)"
     r'(?:(?!"""|^def |^class ).)*?"""(?:(?!""").)*?)'
@@ -68,8 +79,8 @@ def _outputs(cell: NotebookNode, chosen: dict[str, Any]) -> Iterator[Any]:
         if "\n" not in data.get("text/plain", "\n"):
             data["text/plain"] = fill(data["text/plain"], 80)
         if MIME in data:
-            alt, caption = chosen["fig-alt"], chosen.pop("fig-cap", "")
-            yield _markdown(explorer_markdown(data[MIME], alt, caption))
+            alt, below = chosen["fig-alt"], chosen.pop("fig-cap", "")
+            yield _markdown(explorer_markdown(data[MIME], alt, below))
         elif "<table" in html and "<script" not in html:
             yield _markdown(f"```{{=html}}\n{html}\n```")
         else:
@@ -91,6 +102,28 @@ def _code_cell(cell: NotebookNode, linker: Linker) -> NotebookNode:
     return cell
 
 
+def _captioned(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """The cells, with each caption as the option that Quarto expects."""
+    kept = cells[:1]
+    for cell, following in pairwise(cells):
+        if text := caption(cell, following):
+            option = json.dumps(text, ensure_ascii=False)
+            cell.source = f"#| fig-cap: {option}\n{cell.source}"
+        else:
+            kept.append(following)
+    return kept
+
+
+def _download(chapter: Chapter) -> NotebookNode:
+    """Links to the chapter's notebook, to run and in the repository."""
+    address = link(chapter.page, DOWNLOADS / chapter.page)
+    links = [f'<a href="{address}" download>Download this notebook</a>']
+    if home := repository():
+        path = chapter.source.relative_to(ROOT).as_posix()
+        links.append(f"[Its source]({home}/blob/HEAD/{path})")
+    return new_markdown_cell(f"::: download\n{' · '.join(links)}\n:::")
+
+
 def notebook_page(
     chapter: Chapter, executed: Path, order: int, documented: Collection[str]
 ) -> str:
@@ -104,13 +137,16 @@ def notebook_page(
     if figure := re.fullmatch(r"((?:SK|KV) figure \d): (.)(.*)", summary):
         title, summary = f"{figure[1]}: {title}", figure[2].upper() + figure[3]
     fields = {"title": title, "subtitle": linker(summary)}
-    cells = [new_raw_cell(front_matter(**fields, order=order))]
-    for cell in folded(notebook.cells):
+    cells = [
+        new_raw_cell(front_matter(**fields, order=order)),
+        _download(chapter),
+    ]
+    for cell in folded(_captioned(notebook.cells)):
         if cell.cell_type == "markdown":
             cells.append(new_markdown_cell(linker(cell.source)))
             continue
         if chapter.module and _is_live(cell) and SHORTCUT not in cells:
-            cells.insert(1, SHORTCUT)
+            cells.insert(2, SHORTCUT)
             cells.append(new_markdown_cell("::: {#sliders}\n:::"))
         if "assert" in cell.source:
             cells.append(new_markdown_cell(f"::: {{#check-{cell.id}}}\n:::"))

@@ -1,147 +1,142 @@
-"""The API reference, from the docstrings of everything that is re-exported."""
+"""The API reference, from the docstrings of everything that is public."""
 
+import doctest
 import inspect
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import griffe
 
+from tools.site.api import Entry, comes_from, entries, is_estimator, members
 from tools.site.book import NOTEBOOKS, Chapter, chapters, link
 from tools.site.links import Linker
 from tools.site.pages import front_matter
+from tools.site.signatures import attribute_type, signature
 
 TITLES = {
-    "models": "Estimators and the ridge planner",
+    "models": "Functions of models, and the ridge planner",
     "core": "Functions of predictions",
     "theory": "The theory of linear students",
     "figures": "Figures and widgets",
 }
-# An object takes its name from the first of these that offers it.
-NAMESPACES = ["ensemble_lit", *(f"ensemble_lit.{part}" for part in TITLES)]
 # The appendix exports these, but an earlier chapter says what they are for.
 INTRODUCED_IN = {"ensemble_lit.holdout_masks": "1_ambiguity/03_holdouts.ipynb"}
+# scikit-learn gives these to every estimator.
+FITTED = {
+    "n_features_in_": "The number of columns that `fit` saw.",
+    "feature_names_in_": "Their names, if they all had text for a name.",
+}
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A public function or class, and the dotted name to import it by."""
-
-    name: str
-    value: Any
-
-    @property
-    def page(self) -> Path:
-        return Path("api", self.value.__module__.split(".")[1] + ".md")
+def _prose(text: str) -> str:
+    # An option such as "auto" is code, and must keep its straight quotes.
+    return re.sub(
+        r'`.*?`|("\w+")', lambda m: f"`{m[1]}`" if m[1] else m[0], text
+    )
 
 
-def _is_ours(value: Any) -> bool:
-    defined = inspect.isclass(value) or inspect.isroutine(value)
-    module = getattr(value, "__module__", None) or ""
-    return defined and module.startswith("ensemble_lit.")
+def _rubric(title: str) -> str:
+    return f"[{title}]{{.rubric}}"
 
 
-def _offered(namespace: str) -> Iterator[Entry]:
-    module = import_module(namespace)
-    for name in getattr(module, "__all__", []):
-        value, dotted = getattr(module, name), f"{namespace}.{name}"
-        if _is_ours(value):
-            yield Entry(dotted, value)
-        elif inspect.ismodule(value) and dotted not in NAMESPACES:
-            yield from _offered(value.__name__)
+def _definitions(items: Iterable[tuple[str, str]]) -> str:
+    terms: list[tuple[list[str], str]] = []
+    for term, text in items:
+        if terms and terms[-1][1] == text:
+            terms[-1][0].append(term)  # "a, b" share one description
+        else:
+            terms.append(([term], text))
+    return "\n\n".join(
+        ", ".join(f"`{name}`" for name in names)
+        + f"\n:   {indent(_prose(text), '    ').lstrip()}"
+        for names, text in terms
+    )
 
 
-@cache
-def entries() -> dict[Any, Entry]:
-    """Every public function and class."""
-    found: dict[Any, Entry] = {}
-    for namespace in NAMESPACES:
-        for entry in _offered(namespace):
-            found.setdefault(entry.value, entry)
-    return found
-
-
-def _signature(name: str, value: Any) -> str:
-    """The call without annotations, on several lines if it is long."""
-    signature = inspect.signature(value)
-    bare = [
-        each.replace(annotation=each.empty)
-        for each in signature.parameters.values()
-        if each.name != "self"
-    ]
-    call = inspect.Signature(bare)
-    if len(f"{name}{call}") > 72:
-        body = re.sub(r", (?=[\w*]+(?:[=,]|$))", ",\n    ", str(call)[1:-1])
-        return f"```python\n{name}(\n    {body},\n)\n```"
-    return f"```python\n{name}{call}\n```"
+def _script(session: str) -> str:
+    """A doctest as code to paste, with what it prints in comments."""
+    steps = doctest.DocTestParser().get_examples(session)
+    code = "".join(step.source + indent(step.want, "# ") for step in steps)
+    return f"```python\n{code}```"
 
 
 def _section(section: griffe.DocstringSection) -> str:
     value = section.value
     if isinstance(value, str):
-        return value
-    title = f"[{section.title or section.kind.value.capitalize()}]{{.rubric}}"
+        return _prose(value)
+    title = _rubric(section.title or section.kind.value.capitalize())
     if isinstance(value, griffe.DocstringAdmonition):
-        return f"{title}\n\n{value.description}"
+        return f"{title}\n\n{_prose(value.description)}"
     if isinstance(section, griffe.DocstringSectionExamples):
         blocks = [
-            text if kind.value == "text" else f"```python\n{text}\n```"
+            _prose(text) if kind.value == "text" else _script(text)
             for kind, text in value
         ]
         return "\n\n".join([title, *blocks])
-    items: list[tuple[list[str], str]] = []
-    for item in value:
-        name = getattr(item, "name", "") or item.annotation
-        if items and items[-1][1] == item.description:
-            items[-1][0].append(name)  # "a, b" share one description
-        else:
-            items.append(([name], item.description))
-    definitions = [
-        f"`{', '.join(names)}`\n:   " + text.replace("\n", "\n    ")
-        for names, text in items
-    ]
-    return "\n\n".join([title, *definitions])
-
-
-def _docstring(value: Any) -> str:
-    # An option such as "auto" is code, and must keep its straight quotes.
-    text = re.sub(
-        r'`.*?`|>>> .*|("\w+")',
-        lambda match: f"`{match[1]}`" if match[1] else match[0],
-        inspect.getdoc(value) or "",
+    items = (
+        (getattr(item, "name", "") or item.annotation, item.description)
+        for item in value
     )
-    sections = griffe.Docstring(text).parse("numpy", warnings=False)
-    return "\n\n".join(map(_section, sections))
+    return f"{title}\n\n{_definitions(items)}"
 
 
-def _members(cls: type, shown: dict[Any, str]) -> Iterator[str]:
-    """This package's methods and properties of a class, in order of definition.
+def _sections(value: Any) -> list[griffe.DocstringSection]:
+    text = inspect.getdoc(value) or ""
+    return griffe.Docstring(text).parse("numpy", warnings=False)
 
-    One that an earlier class has `shown` is only linked to.
-    """
-    names = (name for base in reversed(cls.__mro__) for name in vars(base))
-    shared, own = [], []
-    for name in dict.fromkeys(names):
-        member: Any = getattr(cls, name, None)
-        is_property = isinstance(member, property)
-        function = member.fget if is_property else member
-        if name.startswith("_") or not _is_ours(function):
-            continue
-        if function in shown:
-            shared.append(f"[`{name}`](#{shown[function]})")
-            continue
-        shown[function] = f"{cls.__name__}.{name}"
-        own.append(f"### `.{name}` {{#{shown[function]} .member}}")
-        if not is_property:
-            own.append(_signature(name, function))
-        own.append(_docstring(function))
-    if shared:
-        yield f"[Also has]{{.rubric}}\n\n{', '.join(shared)}"
-    yield from own
+
+def _docstring(value: Any) -> Iterator[str]:
+    """All but the attributes, which come from more than one docstring."""
+    for section in _sections(value):
+        if section.kind.value != "attributes":
+            yield _section(section)
+
+
+def _attributes(cls: type) -> Iterator[str]:
+    """Those that the class or its parents describe, and its properties."""
+    found = {
+        name: inspect.getdoc(function) or ""
+        for name, function, is_property in members(cls)
+        if is_property and comes_from("ensemble_lit", function)
+    }
+    for base in cls.__mro__:
+        for section in _sections(base) if base.__doc__ else []:
+            if section.kind.value == "attributes":
+                for item in section.value:
+                    for name in item.name.split(", "):
+                        found.setdefault(name, item.description)
+    if is_estimator(cls):
+        found |= {name: found.get(name, text) for name, text in FITTED.items()}
+    if found:
+        yield "## Attributes" if is_estimator(cls) else _rubric("Attributes")
+        yield _definitions(
+            (f"{name}: {attribute_type(cls, name)}".removesuffix(": "), text)
+            for name, text in found.items()
+        )
+
+
+def _inherited(function: Any) -> str:
+    """The first paragraph of scikit-learn's docstring, without its markup."""
+    text = (inspect.getdoc(function) or "").partition("\n\n")[0]
+    text = re.sub(r":\w+:`([^`<]*?)\s*(?:<.*?>)?`", r"\1", text)
+    return f"{text} Inherited from scikit-learn."
+
+
+def _methods(cls: type) -> Iterator[str]:
+    """A class's own methods in order of definition, then scikit-learn's."""
+    level = "##" if is_estimator(cls) else "###"
+    for package in "ensemble_lit", "sklearn":
+        for name, function, is_property in members(cls):
+            if not is_property and comes_from(package, function):
+                yield f"{level} `.{name}` {{#{cls.__name__}.{name} .member}}"
+                yield signature(name, function)
+                if package == "sklearn":
+                    yield _inherited(function)
+                else:
+                    yield from _docstring(function)
 
 
 def _chapter(entry: Entry) -> Chapter:
@@ -150,27 +145,32 @@ def _chapter(entry: Entry) -> Chapter:
     return {c.module: c for c in chapters()}[entry.value.__module__]
 
 
-def _entry(entry: Entry, shown: dict[Any, str]) -> Iterator[str]:
+def _entry(entry: Entry) -> Iterator[str]:
     linker, chapter = Linker(NOTEBOOKS / entry.page), _chapter(entry)
     namespace, _, name = entry.name.rpartition(".")
-    yield f"## `{name}` {{#{entry.name}}}"
+    if entry.anchor:
+        yield f"## `{name}` {{#{entry.anchor}}}"
     yield (
         f"[In `{namespace}`. Explained in "
         f"[{chapter.title}]({link(entry.page, chapter.page)}).]{{.origin}}"
     )
-    yield _signature(name, entry.value)
-    yield linker(_docstring(entry.value))
+    yield signature(name, entry.value)
+    yield from map(linker, _docstring(entry.value))
     if inspect.isclass(entry.value):
-        yield from map(linker, _members(entry.value, shown))
+        yield from map(linker, _attributes(entry.value))
+        yield from map(linker, _methods(entry.value))
 
 
 def reference_pages() -> Iterator[tuple[Path, str]]:
-    """One page for each sub-package, in the order of the chapters."""
-    for order, (part, title) in enumerate(TITLES.items(), 1):
-        page = Path("api", f"{part}.md")
-        here = [entry for entry in entries().values() if entry.page == page]
-        here.sort(key=lambda e: (_chapter(e).page, inspect.isclass(e.value)))
-        shown: dict[Any, str] = {}
-        blocks = [block for entry in here for block in _entry(entry, shown)]
+    """A page for each estimator, then one for the rest of each sub-package."""
+    ordered = sorted(
+        entries().values(),
+        key=lambda e: (_chapter(e).page, inspect.isclass(e.value)),
+    )
+    titles = {e.page: e.page.stem for e in ordered if is_estimator(e.value)}
+    titles |= {Path("api", f"{part}.md"): name for part, name in TITLES.items()}
+    for order, (page, title) in enumerate(titles.items(), 1):
+        here = (entry for entry in ordered if entry.page == page)
+        blocks = [block for entry in here for block in _entry(entry)]
         head = front_matter(title=title, order=order)
         yield page, "\n\n".join([head, *blocks])

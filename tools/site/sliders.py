@@ -14,7 +14,8 @@ FIGURE = """\
 ```{{=html}}
 <figure class="figure explorer">
 <form autocomplete="off" data-folder="{folder}">
-<img src="{folder}/{first}.png" width="{width}" height="{height}" alt="{alt}">
+<p><img src="{folder}/{first}.png" width="{width}" height="{height}"
+ alt="{alt}"></p>
 <div class="sliders">
 {sliders}<button type="reset" class="btn btn-sm btn-light">Reset</button>
 </div>

@@ -238,6 +238,16 @@ def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:
     -------
     RidgePlan
         With `error`, `optimal_holdout` and `best_alpha`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from ensemble_lit import plan_ridge
+    >>> plan = plan_ridge(*load_diabetes(return_X_y=True))
+    >>> print(f"{plan.best_alpha:.3f}")
+    0.004
+    >>> print(f"{plan.error(plan.best_alpha, 0.2, 10):.0f}")
+    3000
     """
     check_aligned(X=X, y=y)
     X = check_array(X, input_name="X", accept_sparse="csr")

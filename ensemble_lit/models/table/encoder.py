@@ -80,6 +80,15 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     In an ensemble, kinds that are pipelines with this as their first step
     share one fitted encoder.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from ensemble_lit import TableEncoder
+    >>> table = [[1.5, "red"], [None, "blue"], [4.0, "red"], [2.0, "blue"]]
+    >>> numbers = TableEncoder().fit_transform(table)
+    >>> print(len(numbers), np.isfinite(numbers).all())
+    4 True
     """
 
     def __sklearn_tags__(self) -> Tags:

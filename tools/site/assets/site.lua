@@ -1,4 +1,4 @@
--- Give every page the sliders' script, and load pictures as they come into view.
+-- Give every page our scripts, and load pictures as they come into view.
 
 function Image(image)
   image.attributes.loading = "lazy"
@@ -6,9 +6,10 @@ function Image(image)
 end
 
 function Meta()
-  quarto.doc.add_html_dependency({
-    name = "sliders",
-    version = "1",
-    scripts = { { path = "sliders.js", attribs = { type = "module" } } },
-  })
+  local scripts = {}
+  -- These are not modules, which a browser refuses to load from disk.
+  for i, path in ipairs({ "search.js", "sidebar.js", "sliders.js" }) do
+    scripts[i] = { path = path, attribs = { defer = "" } }
+  end
+  quarto.doc.add_html_dependency({ name = "book", version = "1", scripts = scripts })
 end
