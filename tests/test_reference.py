@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 from sklearn.datasets import load_iris
+from test_kv_figures import brief_training  # noqa: F401
 
 from ensemble_lit import EnsembleRegressor, decompose
-from test_kv_figures import brief_training  # noqa: F401
 from tools.site.api import entries, is_estimator
 from tools.site.reference import reference_pages
 

@@ -114,7 +114,9 @@ class PrecisionRecall(Shown):
         columns: dict[str, Any] = {"threshold": self.thresholds[rows]}
         for name in "precision", "recall":
             ends = (asdict(self)[name + e][rows] for e in ("", "_low", "_high"))
-            columns[name] = [*map("{:.2f} ({:.2f} to {:.2f})".format, *ends)]
+            columns[name] = [
+                *map("{:.2f} ({:.2f} to {:.2f})".format, *ends, strict=True)
+            ]
         return [Table("Some of the thresholds, with 95% ranges", columns)]
 
 # %% ../../nbs/3_practice/15_curves.ipynb #427817f9

@@ -46,7 +46,9 @@ class Table(NamedTuple):
         rows = list(self._cells())
         first, *widths = (max(map(len, c)) for c in zip(*rows, strict=True))
         lines = [
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)])
+            "  ".join(
+                [name.ljust(first), *map(str.rjust, cells, widths, strict=True)]
+            )
             for name, *cells in rows
         ]
         return "\n".join([self.title, *lines, fill(self.note, 79)]).rstrip()

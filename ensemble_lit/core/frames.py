@@ -28,7 +28,7 @@ def take_rows(X: Any, rows: slice | NDArray[np.intp]) -> Any:
     return X[rows] if isinstance(X, np.ndarray) else _safe_indexing(X, rows)
 
 # %% ../../nbs/5_internals/55_frames.ipynb #c1ee8a38
-def as_frame(X: Any) -> "nw.DataFrame[Any] | None":
+def as_frame(X: Any) -> nw.DataFrame[Any] | None:
     """X as a narwhals frame, or None if it is no frame."""
     if not isinstance(X, np.ndarray):
         with suppress(DuplicateError):

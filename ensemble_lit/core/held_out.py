@@ -30,7 +30,7 @@ class HeldOut:
         """The rows that two members held out, or the only member."""
         return np.flatnonzero(self.count >= min(2, self.n_members))
 
-    def take(self, rows: Ints) -> "HeldOut":
+    def take(self, rows: Ints) -> HeldOut:
         """Those of some rows."""
         own = self.predictions[rows], self.count[rows]
         return HeldOut(*own, self.n_members, self.labels.take(rows))
@@ -45,7 +45,7 @@ class HeldOut:
         """Equation (2) for each of a row's members in turn, up to twelve."""
         m, mean = self.count[:, None], self.mean()
         step = np.sqrt((1 - m / self.n_members) / (m - 1).clip(1))
-        for k in range(min(m.max(), 12)):
+        for k in range(min(int(m.max()), 12)):
             member = self.predictions[np.arange(len(m)), k % self.count]
             yield mean + step * (member - mean)
 

@@ -35,7 +35,7 @@ class Labels:
         """The sets of rows that a standard error may count as independent."""
         return self.groups if self.stretches is None else self.stretches
 
-    def take(self, rows: Ints) -> "Labels":
+    def take(self, rows: Ints) -> Labels:
         """Those of some rows."""
         stretches = None if self.stretches is None else self.stretches[rows]
         own = self.targets[rows], self.weight[rows], self.groups[rows]

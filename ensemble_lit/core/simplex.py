@@ -104,7 +104,9 @@ def _share(weights: Floats, quadratic: Floats, linear: Floats) -> Floats:
     first, root = alike.argmax(1), np.sqrt(own)
     same = abs(quadratic - quadratic[first]) <= 16 * _EPS * np.outer(root, root)
     twin = np.where(same.all(1), first, np.arange(len(own)))
-    return np.bincount(twin, weights)[twin] / np.bincount(twin)[twin]
+    return np.asarray(
+        np.bincount(twin, weights)[twin] / np.bincount(twin)[twin]
+    )
 
 # %% ../../nbs/5_internals/15_simplex.ipynb #75edf550
 def _by_guessing(quadratic: Floats, linear: Floats) -> Floats | None:

@@ -126,7 +126,7 @@ def plot_correlation(
     ax.figure.colorbar(image, ax=ax, label="correlation of residuals")
     ax.set_xticks(ticks, labels, rotation=90, size="small")
     ax.set_yticks(ticks, labels, size="small")
-    for i, j in np.argwhere(~np.isnan(matrix)) if size <= 8 else []:
+    for i, j in np.argwhere(~np.isnan(matrix)).tolist() if size <= 8 else []:
         ink = "k" if matrix[i, j] > (low + 1) / 2 else "w"
         ax.text(j, i, f"{matrix[i, j]:.2f}", c=ink, ha="center", va="center")
     return cast(Figure, ax.figure)
@@ -134,7 +134,8 @@ def plot_correlation(
 # %% ../../nbs/3_practice/19_diagnostics.ipynb #7749630b
 def _subset_errors(error: float, ambiguity: float, size: int) -> Floats:
     chosen = np.arange(1.0, size + 1)  # K', where size is K
-    return error + ambiguity * (size - chosen) / (chosen * max(size - 1, 1))
+    excess = ambiguity * (size - chosen) / (chosen * max(size - 1, 1))
+    return np.asarray(error + excess)
 
 # %% ../../nbs/3_practice/19_diagnostics.ipynb #2f4830d3
 @style()

@@ -67,7 +67,9 @@ def sweep_holdouts(
     for size in sizes:
         masks = np.array([hold_out(size, rng) for _ in range(n_runs)])
         runs = train_runs(x, masks, n_steps, np.random.default_rng(seed))
-        errors.append(list(map(_four_errors, runs, x, masks, new_inputs)))
+        errors.append(
+            list(map(_four_errors, runs, x, masks, new_inputs, strict=True))
+        )
         ensembles += runs
     return np.transpose(errors, (2, 0, 1)), ensembles
 

@@ -67,7 +67,7 @@ def three_errors(
     errors = []
     for seed in check_seed(random_state).integers(2**31, size=n_splits):
         known, new, labels, truth = train_test_split(X, y, random_state=seed)
-        model = EnsembleRegressor(random_state=seed)
+        model = EnsembleRegressor(random_state=int(seed))
         trees = RandomForestRegressor(random_state=seed)
         ours, forest = (
             np.mean((each.fit(known, labels).predict(new) - truth) ** 2)

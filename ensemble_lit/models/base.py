@@ -91,7 +91,7 @@ class Fit(NamedTuple):
 
 # %% ../../nbs/5_internals/01_fit.ipynb #476d4130
 def _rehearse(
-    model: "BaseEnsemble",
+    model: BaseEnsemble,
     data: TrainingSet,
     trained: Trained | Fit,
     origins: Sequence[Origin],
@@ -109,7 +109,7 @@ def _rehearse(
 
 # %% ../../nbs/5_internals/01_fit.ipynb #2f0d1f16
 def fit_ensemble(
-    model: "BaseEnsemble",
+    model: BaseEnsemble,
     data: TrainingSet,
     X_unlabeled: Any,
     holdout: float,
@@ -147,7 +147,7 @@ def fit_ensemble(
 
 # %% ../../nbs/5_internals/01_fit.ipynb #135b3771
 def _choose_holdout(
-    model: "BaseEnsemble",
+    model: BaseEnsemble,
     data: TrainingSet,
     X_unlabeled: Any,
     rng: np.random.Generator,
@@ -172,7 +172,7 @@ def _choose_holdout(
 MAX_MEMBERS = 100_000
 
 
-def _check_settings(model: "BaseEnsemble", timed: bool) -> None:
+def _check_settings(model: BaseEnsemble, timed: bool) -> None:
     if check_count(model.n_members, "n_members") > MAX_MEMBERS:
         raise MemoryError(
             f"n_members is {model.n_members:,}, but the limit is "
@@ -199,7 +199,7 @@ def _check_settings(model: "BaseEnsemble", timed: bool) -> None:
         check_holdout(model.holdout)
 
 # %% ../../nbs/5_internals/01_fit.ipynb #57580994
-def _check_unlabeled(model: "BaseEnsemble", X: Any, data: TrainingSet) -> Any:
+def _check_unlabeled(model: BaseEnsemble, X: Any, data: TrainingSet) -> Any:
     """The new rows of X_unlabeled, or None if there are none."""
     if X is None:
         return None
@@ -224,7 +224,7 @@ def _all_or_nothing(model: object) -> Iterator[None]:
 
 # %% ../../nbs/5_internals/01_fit.ipynb #5dca8fee
 def _warn_of_dates(
-    model: "BaseEnsemble", data: TrainingSet, where: str, dates: Floats
+    model: BaseEnsemble, data: TrainingSet, where: str, dates: Floats
 ) -> None:
     def rehearse(origins: Sequence[Origin]) -> Floats:
         rng = np.random.default_rng(model._fit.seed)

@@ -47,11 +47,11 @@ def _dates_in_index(table: Any) -> NDArray[Any] | None:
     index: Any = table.index if hasattr(table, "iloc") else None
     for level in range(getattr(index, "nlevels", 0)):
         if hasattr(values := index.get_level_values(level), "day"):
-            return np.where(values.isna(), np.nan, values.asi8)
+            return np.asarray(np.where(values.isna(), np.nan, values.asi8))
     return None
 
 
-def _dates_in_column(column: "nw.Series[Any]") -> NDArray[Any] | None:
+def _dates_in_column(column: nw.Series[Any]) -> NDArray[Any] | None:
     reader = DATES[0]
     if column.dtype not in (nw.Date, nw.Datetime):
         few = column.gather_every(1 + len(column) // 5).drop_nulls().to_list()

@@ -38,7 +38,7 @@ class Encoding:
     steps: dict[str, list[str]]  # the names of those kinds' steps
 
     @classmethod
-    def learn(cls, kinds: dict[str, Any], X: Any, share: bool) -> "Encoding":
+    def learn(cls, kinds: dict[str, Any], X: Any, share: bool) -> Encoding:
         """Fit each distinct encoder once, if they are to be shared."""
         encoders, steps, distinct = {}, {}, {}
         for name, kind in kinds.items():

@@ -226,7 +226,7 @@ def neighbours_help(
     codes = np.unique(dates[rows], return_inverse=True)[1]
     origins = [
         Origin(*(np.sort(rows[np.isin(codes, own)]) for own in split))
-        for split in split_times(codes.max() + 1)[-3:]
+        for split in split_times(int(codes.max()) + 1)[-3:]
     ]
     later = np.hstack([future for _, future in origins])
     with catch_warnings(action="ignore"):

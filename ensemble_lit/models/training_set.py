@@ -68,7 +68,7 @@ class TrainingSet:
         """A classifier's labels, as numbers."""
         return None if self.classes is None else self.labels.targets.argmax(1)
 
-    def take(self, rows: Ints) -> "TrainingSet":
+    def take(self, rows: Ints) -> TrainingSet:
         """Some of the rows, in order, as a training set of their own."""
         labels, present = self.labels.take(rows), np.zeros_like(self.present)
         present[np.flatnonzero(self.present)[rows]] = True

@@ -43,14 +43,11 @@ def tabulate(booster: Any) -> Trees:
     """The trees of a histogram booster that was fitted on single precision."""
     trees = [tree.nodes for step in booster._predictors for tree in step]
     size = max(2, *(len(nodes) // 2 + 1 for nodes in trees))
-    column, threshold, ruled_out, values = (
-        np.zeros((len(trees), size - spare), dtype)
-        for spare, dtype in [
-            (1, np.intp),
-            (1, float),
-            (1, np.uint64),
-            (0, float),
-        ]
+    splits = len(trees), size - 1
+    column, threshold = np.zeros(splits, np.intp), np.zeros(splits)
+    ruled_out, values = (
+        np.zeros(splits, np.uint64),
+        np.zeros((len(trees), size)),
     )
     for t, nodes in enumerate(trees):
         is_leaf = nodes["is_leaf"] > 0

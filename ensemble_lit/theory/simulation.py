@@ -56,7 +56,7 @@ def _run(
     for k, seen in enumerate(~held_out.T):
         draws = teacher, label_noise[seen], rng.standard_normal(n_inputs)
         d[:, k] = _deviation(z[seen], draws, parameters[:, :, k, None])
-    return d @ d.mT / n_inputs
+    return np.asarray(d @ d.mT / n_inputs)
 
 # %% ../../nbs/2_theory/04_simulation.ipynb #c672c47e
 def mean_and_se(runs: Floats) -> tuple[Floats, Floats]:

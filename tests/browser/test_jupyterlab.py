@@ -19,7 +19,10 @@ DIRTY = "jupyterapp.shell.currentWidget.context.model.dirty"
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     """The address of `make lab`, run in a copy of the repository."""
-    copy, home = tmp_path_factory.mktemp("book"), tmp_path_factory.mktemp("home")
+    copy, home = (
+        tmp_path_factory.mktemp("book"),
+        tmp_path_factory.mktemp("home"),
+    )
     for folder in "nbs", "docs", "tools":
         shutil.copytree(ROOT / folder, copy / folder)
     for file in "Makefile", "settings.ini":
@@ -36,7 +39,12 @@ def lab(tmp_path_factory):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     make = subprocess.Popen(
-        ["make", "--old-file=.venv/has-dev", "lab", f"ARGS={' '.join(arguments)}"],
+        [
+            "make",
+            "--old-file=.venv/has-dev",
+            "lab",
+            f"ARGS={' '.join(arguments)}",
+        ],
         cwd=copy,
         env=os.environ
         | dict.fromkeys(folders, str(home))
@@ -49,7 +57,9 @@ def lab(tmp_path_factory):
             assert make.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.2)
-        port = json.loads(next(home.glob("jpserver-*.json")).read_text())["port"]
+        port = json.loads(next(home.glob("jpserver-*.json")).read_text())[
+            "port"
+        ]
         yield f"http://127.0.0.1:{port}/?token={token}"
     finally:
         os.killpg(make.pid, signal.SIGTERM)
@@ -68,7 +78,9 @@ def landing(page, lab):
 
 
 def command(page, name):
-    page.evaluate("async (name) => { await jupyterapp.commands.execute(name) }", name)
+    page.evaluate(
+        "async (name) => { await jupyterapp.commands.execute(name) }", name
+    )
 
 
 def shown(page):
@@ -87,11 +99,15 @@ def test_the_picture_runs_moves_and_survives_saving(landing):
     command(page, "notebook:run-all-cells")
     image = page.locator("img.widget-image")
     opening = image.screenshot()
-    caption = page.locator(".jp-Cell:has(img.widget-image) + .jp-Cell blockquote")
+    caption = page.locator(
+        ".jp-Cell:has(img.widget-image) + .jp-Cell blockquote"
+    )
     expect(caption).to_contain_text("dotted sine wave")
     assert caption.bounding_box()["y"] < 1100
 
-    number = page.locator(".widget-hbox:has(.noUi-handle) > .widget-label").first
+    number = page.locator(
+        ".widget-hbox:has(.noUi-handle) > .widget-label"
+    ).first
     for act, value in [
         (lambda: page.locator(".noUi-handle").first.press("ArrowLeft"), "0.6"),
         (page.get_by_role("button", name="Reset").click, "0.7"),

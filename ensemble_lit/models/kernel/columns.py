@@ -37,7 +37,7 @@ class Curves:
     knots: dict[int, tuple[Floats, Floats]]  # for columns of 3 or more values
 
     @classmethod
-    def learn(cls, X: Floats) -> "Curves":
+    def learn(cls, X: Floats) -> Curves:
         curved = np.flatnonzero(~two_valued(X)).tolist()
         return cls({j: half_ranks(X[:, j]) for j in curved})
 
@@ -112,7 +112,7 @@ class ColumnKernel:
     scales: tuple[Floats, Floats]
 
     @classmethod
-    def learn(cls, X: Floats, Y: Floats, w: Floats) -> "ColumnKernel":
+    def learn(cls, X: Floats, Y: Floats, w: Floats) -> ColumnKernel:
         curves = Curves.learn(X)
         centre = (F := curves(X)).mean(0)
         scales = learn_scales(X.shape[1], *singles(F - centre, Y, w))

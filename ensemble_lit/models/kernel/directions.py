@@ -60,7 +60,7 @@ class DirectionKernel:
     M: Floats
 
     @classmethod
-    def learn(cls, X: Floats, Y: Floats, w: Floats) -> "DirectionKernel":
+    def learn(cls, X: Floats, Y: Floats, w: Floats) -> DirectionKernel:
         return cls(learn_directions(*singles(X, Y, w)).astype(float))
 
     def parts(self, X: Floats) -> tuple[Floats, Floats]:

@@ -42,7 +42,7 @@ class Projection:
     centre: Floats | float = 0.0
 
     @classmethod
-    def learn(cls, X: Any, rng: np.random.Generator) -> "Projection":
+    def learn(cls, X: Any, rng: np.random.Generator) -> Projection:
         """The projection that centres and scales X."""
         p = X.shape[1]
         scale, sums = np.ones(p), None

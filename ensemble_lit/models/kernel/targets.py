@@ -30,7 +30,7 @@ class Power:
     factor: Floats | float = 1.0
 
     @classmethod
-    def of(cls, Y: Floats, power: Floats) -> "Power":
+    def of(cls, Y: Floats, power: Floats) -> Power:
         """The transform at these powers, for targets like Y."""
         low = Y.min(0).clip(max=0)
         unit = np.where(np.ptp(Y, axis=0), (Y - low).mean(0) / 50, 1)
@@ -51,7 +51,7 @@ class Power:
         U += (T - inside) * (1 + U) ** (1 - self.power)
         return np.asarray(self.low + self.unit * self.factor * U)
 
-    def calibrated(self, scores: Floats, Y: Floats, w: Floats) -> "Power":
+    def calibrated(self, scores: Floats, Y: Floats, w: Floats) -> Power:
         """With the factor that gives held-out `scores` the mean of Y."""
         wanted, got = w @ (Y - self.low), w @ (self.back(scores) - self.low)
         bent = (self.power < 1) & (got > 0)

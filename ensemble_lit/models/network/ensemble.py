@@ -51,7 +51,7 @@ def _check_real(value: Any, name: str, *, zero: bool) -> float:
     )
 
 
-def _recipe(model: "NetworkEnsemble", n_rows: int) -> Recipe:
+def _recipe(model: NetworkEnsemble, n_rows: int) -> Recipe:
     """The checked settings for members of `n_rows`, with "auto" resolved."""
     sizes: Any = model.hidden_layer_sizes
     hidden = tuple(

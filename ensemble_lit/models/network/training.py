@@ -88,7 +88,7 @@ class Networks:
     y_scale: Floats
     training_errors: Floats
 
-    def __getitem__(self, members: slice) -> "Networks":
+    def __getitem__(self, members: slice) -> Networks:
         layers, activation, *arrays = vars(self).values()
         layers = [weights[members] for weights in layers]
         return Networks(layers, activation, *(a[members] for a in arrays))
@@ -237,7 +237,10 @@ def train_networks(
 
     @np.errstate(all="ignore")  # an overflow is reported as divergence
     def train(members: Ints) -> list[Reals]:
-        index, weight = padded[members], np.arange(length) < counts[members]
+        index, weight = (
+            padded[members],
+            1.0 * (np.arange(length) < counts[members]),
+        )
         if sample_weight is not None:
             weight = weight * sample_weight[index]
         shares = (weight / weight.sum(1, keepdims=True))[:, None]

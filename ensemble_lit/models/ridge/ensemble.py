@@ -50,7 +50,7 @@ class LinearMembers:
     @classmethod
     def fit(
         cls, design: Design, holdouts: Holdouts, alphas: Floats
-    ) -> "LinearMembers":
+    ) -> LinearMembers:
         """A member for each penalty and hold-out."""
         fits, solvers = fit_members(design, holdouts, alphas)
         advance(holdouts.patterns.shape[1])
@@ -59,9 +59,7 @@ class LinearMembers:
         intercepts = fits[..., 0] + design.y_origin - shift
         return cls(coefs, intercepts, alphas, solvers)
 
-    def take(
-        self, kinds: Ints, members: slice = slice(None)
-    ) -> "LinearMembers":
+    def take(self, kinds: Ints, members: slice = slice(None)) -> LinearMembers:
         """Some members, of the given (kinds, outputs) of penalty."""
         coefs, intercepts = (
             self.coefs[:, :, members],

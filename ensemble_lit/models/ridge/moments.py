@@ -30,7 +30,7 @@ def stack_blocks(
     order, starts = small.argsort(kind="stable"), sizes.cumsum() - sizes
     for size in np.unique(sizes):
         blocks = np.flatnonzero(sizes == size)
-        for part in chunks(len(blocks), max(size, m) * width, budget):
+        for part in chunks(len(blocks), int(max(size, m)) * width, budget):
             places = starts[blocks[part], None] + np.arange(size)
             yield blocks[part], order[places]
 

@@ -40,7 +40,7 @@ class Scaling:
     size: Floats
 
     @classmethod
-    def learn(cls, F: Floats) -> "Scaling":
+    def learn(cls, F: Floats) -> Scaling:
         gaps = ~np.isfinite(F)
         n, count = len(F), len(F) - gaps.sum(0)
         ordered, each = (
