@@ -237,6 +237,8 @@ class Explorer:
         figure.set_layout_engine("none")
         canvas: Any = figure.canvas
         backgrounds: dict[object, Any] = {}
+        kept = {a for a in fixed if not isinstance(a, Text | Legend)}
+        kept |= fixed & {*figure.legends}
 
         @style()
         def render(**values: Any) -> Image.Image:
@@ -245,7 +247,7 @@ class Explorer:
             foreground = [
                 artist
                 for artist in _artists(figure)
-                if artist not in fixed or isinstance(artist, Text | Legend)
+                if artist not in kept
                 if artist.get_visible()
             ]
             if (frames := tuple(_frames_of(figure))) not in backgrounds:
