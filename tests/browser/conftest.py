@@ -6,19 +6,15 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from built import HTML, SITE
 from playwright.sync_api import sync_playwright
-
-from tools.site.book import ROOT
-
-SITE = ROOT / "_docs"
 
 
 def pytest_generate_tests(metafunc):
     if "name" in metafunc.fixturenames:
-        pages = [p.relative_to(SITE).as_posix() for p in SITE.rglob("*.html")]
-        if not pages:
+        if not HTML:
             pytest.exit("There is no site in _docs/. Run `make docs`.", 1)
-        metafunc.parametrize("name", sorted(pages))
+        metafunc.parametrize("name", HTML)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -19,10 +19,7 @@ DIRTY = "jupyterapp.shell.currentWidget.context.model.dirty"
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     """The address of `make lab`, run in a copy of the repository."""
-    copy, home = (
-        tmp_path_factory.mktemp("book"),
-        tmp_path_factory.mktemp("home"),
-    )
+    copy, home = map(tmp_path_factory.mktemp, ["book", "home"])
     for folder in "nbs", "docs", "tools":
         shutil.copytree(ROOT / folder, copy / folder)
     for file in "Makefile", "settings.ini":
@@ -57,10 +54,8 @@ def lab(tmp_path_factory):
             assert make.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.2)
-        port = json.loads(next(home.glob("jpserver-*.json")).read_text())[
-            "port"
-        ]
-        yield f"http://127.0.0.1:{port}/?token={token}"
+        server = json.loads(next(home.glob("jpserver-*.json")).read_text())
+        yield f"http://127.0.0.1:{server['port']}/?token={token}"
     finally:
         os.killpg(make.pid, signal.SIGTERM)
         make.wait(30)
@@ -94,9 +89,10 @@ def follow(page, link, heading):
 
 def test_the_picture_runs_moves_and_survives_saving(landing):
     page = landing
-    expect(shown(page)).to_contain_text("Run All Cells")
+    expect(shown(page)).to_contain_text("Shift+Enter")
     assert not page.evaluate(DIRTY)
-    command(page, "notebook:run-all-cells")
+    shown(page).locator(".jp-CodeCell .cm-content").first.click()
+    page.keyboard.press("Shift+Enter")
     image = page.locator("img.widget-image")
     opening = image.screenshot()
     caption = page.locator(
@@ -130,13 +126,14 @@ def test_the_picture_runs_moves_and_survives_saving(landing):
 def test_links_lead_to_pages_that_can_be_read(landing):
     page = landing
     follow(page, "the papers' equations", "Sollich and Krogh")
-    expect(shown(page).locator("table")).to_have_count(2)
+    expect(shown(page).locator("table:visible")).to_have_count(2)
     page.set_viewport_size({"width": 1200, "height": 800})
     shown(page).get_by_role("link", name="SK 12").click()
     derivation = shown(page).locator(".jp-Cell.jp-mod-active mjx-labels").first
     expect(derivation).to_be_in_viewport(timeout=30_000)
 
-    shown(page).locator(".jp-Notebook").evaluate(
-        "() => jupyterapp.commands.execute('notebook:select-last-cell')"
-    )
+    assert not page.evaluate(DIRTY)
+    page.set_viewport_size({"width": 1200, "height": 9000})
+    follow(page, "→", "large ensemble")
+    follow(page, "←", "A finite ensemble")
     follow(page, "Contents", "2. Exact theory")

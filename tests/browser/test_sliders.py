@@ -4,16 +4,9 @@ import json
 from itertools import product
 
 import pytest
+from built import HTML, LIVE, SITE
 from playwright.sync_api import expect
 
-from tools.site.book import ROOT
-
-SITE = ROOT / "_docs"
-HTML = {
-    path.relative_to(SITE).as_posix(): path.read_text(encoding="utf-8")
-    for path in sorted(SITE.rglob("*.html"))
-}
-LIVE = [name for name, html in HTML.items() if 'type="range"' in html]
 PIXELS = """async (img) => {
     await img.decode();
     const canvas = document.createElement("canvas");
