@@ -2,13 +2,14 @@
 
 import doctest
 import inspect
+import re
 from functools import cache
 
 import pytest
 from sklearn.datasets import load_iris
 from test_kv_figures import brief_training  # noqa: F401
 
-from ensemble_lit import EnsembleRegressor, decompose
+from ensemble_lit import EnsembleClassifier, EnsembleRegressor, decompose
 from tools.site.api import entries, is_estimator
 from tools.site.reference import reference_pages
 
@@ -79,6 +80,18 @@ def test_an_estimators_page_has_all_its_attributes_and_methods(cls):
 def test_arguments_have_types():
     assert "n_members: int = 10" in page(EnsembleRegressor)
     assert "y: ArrayLike" in page(decompose)
+    assert "random_state: int | Generator |" in page(EnsembleRegressor)
+    assert "-> NDArray[float64]" in page(EnsembleRegressor)
+
+
+def test_a_page_begins_with_fit_and_leads_to_those_it_names():
+    text = page(EnsembleClassifier)
+    assert text.partition("## `.")[2].startswith("fit`")
+    assert "[`EnsembleRegressor`](EnsembleRegressor.md)" in text
+
+
+def test_no_private_field_is_shown():
+    assert re.findall(r"[( ]_\w+: ", "".join(pages().values())) == []
 
 
 @pytest.mark.parametrize("result", ["RidgePlan", "BiasVariance", "Ranges"])

@@ -126,17 +126,21 @@ def _inherited(function: Any) -> str:
 
 
 def _methods(cls: type) -> Iterator[str]:
-    """A class's own methods in order of definition, then scikit-learn's."""
+    """`fit` and `predict` first, and the getters and setters last."""
+
+    def place(member: tuple[str, Any, bool]) -> int:
+        verb = member[0].partition("_")[0]
+        return {"fit": -2, "predict": -1, "get": 1, "set": 1}.get(verb, 0)
+
     level = "##" if is_estimator(cls) else "###"
-    for package in "ensemble_lit", "sklearn":
-        for name, function, is_property in members(cls):
-            if not is_property and comes_from(package, function):
-                yield f"{level} `.{name}` {{#{cls.__name__}.{name} .member}}"
-                yield signature(name, function)
-                if package == "sklearn":
-                    yield _inherited(function)
-                else:
-                    yield from _docstring(function)
+    for name, function, is_property in sorted(members(cls), key=place):
+        is_ours = comes_from("ensemble_lit", function)
+        if not is_property and (is_ours or comes_from("sklearn", function)):
+            yield f"{level} `.{name}` {{#{cls.__name__}.{name} .member}}"
+            yield signature(name, function)
+            yield from (
+                _docstring(function) if is_ours else [_inherited(function)]
+            )
 
 
 def _chapter(entry: Entry) -> Chapter:
@@ -154,11 +158,22 @@ def _entry(entry: Entry) -> Iterator[str]:
         f"[In `{namespace}`. Explained in "
         f"[{chapter.title}]({link(entry.page, chapter.page)}).]{{.origin}}"
     )
-    yield signature(name, entry.value)
+    # A result with private fields is for the library to make.
+    if not any(p[0] == "_" for p in inspect.signature(entry.value).parameters):
+        yield signature(name, entry.value)
     yield from map(linker, _docstring(entry.value))
     if inspect.isclass(entry.value):
         yield from map(linker, _attributes(entry.value))
         yield from map(linker, _methods(entry.value))
+
+
+def _link_estimators(text: str, page: Path) -> str:
+    """Make "As for `EnsembleRegressor`" lead there."""
+    for entry in entries().values():
+        if is_estimator(entry.value) and entry.page != page:
+            name = f"`{entry.value.__name__}`"
+            text = text.replace(name, f"[{name}]({entry.page.name})")
+    return text
 
 
 def reference_pages() -> Iterator[tuple[Path, str]]:
@@ -173,4 +188,4 @@ def reference_pages() -> Iterator[tuple[Path, str]]:
         here = (entry for entry in ordered if entry.page == page)
         blocks = [block for entry in here for block in _entry(entry)]
         head = front_matter(title=title, order=order)
-        yield page, "\n\n".join([head, *blocks])
+        yield page, _link_estimators("\n\n".join([head, *blocks]), page)

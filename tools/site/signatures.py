@@ -10,15 +10,6 @@ import griffe
 from tools.site.api import comes_from
 from tools.site.book import ROOT
 
-# The reader cannot be expected to know our aliases.
-ALIASES = {
-    "Bools": "NDArray[bool]",
-    "Floats": "NDArray[float]",
-    "Ints": "NDArray[int]",
-    "Profile": "Literal['quick', 'full']",
-    "Seed": "int | Generator | RandomState | None",
-}
-
 
 class _Text(str):
     """Text that a signature shows without quotes."""
@@ -31,6 +22,21 @@ def _package() -> Any:
     return griffe.load("ensemble_lit", search_paths=[ROOT])
 
 
+@cache
+def _aliases() -> dict[str, str]:
+    """Our `type` statements, which the reader cannot be expected to know."""
+    found, modules = {}, [_package()]
+    for module in modules:
+        for name, member in module.members.items():
+            if member.is_alias:  # an import
+                continue
+            if member.is_module:
+                modules.append(member)
+            elif member.is_type_alias:
+                found[name] = str(member.value)
+    return found
+
+
 def _source(value: Any) -> Any:
     return _package().modules_collection[
         f"{value.__module__}.{value.__qualname__}"
@@ -40,9 +46,8 @@ def _source(value: Any) -> Any:
 def _spelled(annotation: object) -> Any:
     if annotation is None:
         return inspect.Parameter.empty
-    return _Text(
-        re.sub(r"\w+", lambda w: ALIASES.get(w[0], w[0]), str(annotation))
-    )
+    text = re.sub(r"\w+", lambda w: _aliases().get(w[0], w[0]), str(annotation))
+    return _Text(re.sub(r"\bnp\.(random\.)?", "", text))
 
 
 def attribute_type(cls: type, name: str) -> str:
