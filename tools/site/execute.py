@@ -9,13 +9,13 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from tools.site.book import ROOT, BookError, Chapter
+from tools.site.book import ROOT, BookError, Chapter, settings
 from tools.site.standalone import standalone
 
 SETUP = """\
 %config InlineBackend.figure_formats = ["retina"]
-from tools.site.frames import install
-install({folder!r})
+from tools.site.kernel import install
+install({folder!r}, {slider_steps}, {max_frames})
 del install
 """
 
@@ -25,11 +25,15 @@ def execute(chapter: Chapter, out: Path) -> None:
     copy = out / chapter.page
     frames = copy.with_name(f"{copy.stem}_frames")
     notebook = standalone(chapter)
-    setup = nbformat.v4.new_code_cell(SETUP.format(folder=str(frames)))
-    notebook.cells.insert(0, setup)
-    client = NotebookClient(notebook, store_widget_state=False)
+    setup = SETUP.format(folder=str(frames), **settings()["site"])
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
+    client = NotebookClient(
+        notebook, store_widget_state=False, shutdown_kernel="immediate"
+    )
     # Each notebook has a core, so BLAS keeps to one thread.
     env = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    # Otherwise each kernel would compile the library again.
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
     try:
         with TemporaryDirectory() as empty:
             client.execute(cwd=empty, env=env, stderr=DEVNULL)

@@ -5,18 +5,14 @@ This runs inside each notebook's kernel, in place of the live widget.
 
 import math
 from collections.abc import Sequence
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from IPython.core.getipython import get_ipython
 
 from ensemble_lit.figures.widgets import Explorer, Slider
-from tools.site.book import settings
 from tools.site.slim import save_small
-
-MIME = "application/vnd.ensemble-lit.frames+json"
 
 
 def thin(slider: Slider, steps: int) -> list[Any]:
@@ -62,21 +58,3 @@ def write_frames(
         "size": frame.size,
         "sliders": sliders,
     }
-
-
-def install(folder: str) -> None:
-    """Make this kernel show each explorer as frames under `folder`."""
-    max_steps = settings().getint("site", "slider_steps")
-    max_frames = settings().getint("site", "max_frames")
-    numbers = count(1)
-
-    def show(explorer: Explorer) -> dict[str, Any]:
-        grid = stops(explorer.sliders, max_steps, max_frames)
-        place = Path(folder, str(next(numbers)))
-        return {MIME: write_frames(explorer, grid, place)}
-
-    shell: Any = get_ipython()
-    formatter = shell.display_formatter.mimebundle_formatter
-    formatter.for_type(Explorer, show)
-    # The chapter that defines the class has a copy of its own.
-    formatter.for_type_by_name("__main__", "Explorer", show)

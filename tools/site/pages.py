@@ -24,7 +24,7 @@ from tools.site.book import (
     repository,
 )
 from tools.site.folds import folded
-from tools.site.frames import MIME
+from tools.site.kernel import MIME
 from tools.site.links import Linker, tags
 from tools.site.sliders import explorer_markdown
 
