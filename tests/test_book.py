@@ -9,8 +9,10 @@ from itertools import pairwise
 from math import prod
 from pathlib import Path
 
+import nbclient
 import numpy as np
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
 
 from ensemble_lit.figures import Slider
@@ -105,6 +107,17 @@ def test_a_figure_is_drawn_before_a_check_that_says_what_it_expects():
         or not all(each.msg for each in nodes(checks, ast.Assert))
     ]
     assert faults == []
+
+
+def test_a_reader_who_changes_the_noise_sees_the_picture_and_the_claim():
+    notebook = standalone(in_parts("2_theory")[0])
+    cell = next(c for c in notebook.cells if "fig-alt" in options(c))
+    cell.source = cell.source.replace("None], 0.2)", "None], 2.0)")
+    with pytest.raises(
+        CellExecutionError, match="AssertionError.*: Expected: "
+    ):
+        nbclient.NotebookClient(notebook).execute()
+    assert "image/png" in cell.outputs[-1].data
 
 
 def test_a_figures_cell_draws_the_same_data_when_run_again():

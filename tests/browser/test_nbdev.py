@@ -1,4 +1,4 @@
-"""An nbdev user's `nbdev-docs` does no harm. It needs Quarto, as the site does."""
+"""An nbdev user's `nbdev-docs` does no harm. This test needs Quarto."""
 
 import shutil
 import subprocess
