@@ -114,7 +114,7 @@ def test_a_reader_who_changes_the_noise_sees_the_picture_and_the_claim():
     cell = next(c for c in notebook.cells if "fig-alt" in options(c))
     cell.source = cell.source.replace("None], 0.2)", "None], 2.0)")
     with pytest.raises(
-        CellExecutionError, match="AssertionError.*: Expected: "
+        CellExecutionError, match=r"AssertionError.*: Expected: "
     ):
         nbclient.NotebookClient(notebook).execute()
     assert "image/png" in cell.outputs[-1].data
