@@ -1,8 +1,8 @@
 """`fit(X, y, time=...)`: the estimate beside the next period's error.
 
 Each real series is cut at eight points from half way on. The default model is
-fitted before each cut, and tested on a tenth as many rows after it. No series
-played a part in the design.
+fitted before each cut, and tested on a tenth as many rows after it. Only the
+unemployment played a part in the design.
 """
 
 import warnings
@@ -37,11 +37,14 @@ def ridership():
 
 
 def electricity():
-    table = data("tsibbledata", "vic_elec")
-    days = table.groupby("Date").agg(
-        {"Demand": "sum", "Temperature": "max", "Holiday": "max"}
-    )
-    return days.reset_index().drop(columns="Demand"), days["Demand"].to_numpy()
+    months = pd.date_range("1973-01", periods=486, freq="MS")
+    return lagged(data("fpp2", "usmelec")["value"].set_axis(months), [1, 2, 12])
+
+
+def gasoline():
+    weeks = pd.date_range("1991-02-02", periods=1355, freq="7D")
+    supply = data("fpp2", "gasoline")["value"].set_axis(weeks)
+    return lagged(supply[-650:], [1, 2, 3, 52])
 
 
 def carbon_dioxide():
@@ -87,7 +90,7 @@ def summary(name: str, trials) -> list:
 
 
 def accuracy_rows(n_runs: int):
-    for load in unemployment, ridership, electricity, carbon_dioxide:
+    for load in unemployment, ridership, electricity, gasoline, carbon_dioxide:
         X, y = load()
         cuts = np.linspace(len(y) / 2, len(y) / 1.1, 8).astype(int).tolist()
         yield summary(load.__name__, [(X, y, cut) for cut in cuts])

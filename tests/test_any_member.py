@@ -1,12 +1,13 @@
 """What fits alone in scikit-learn fits as a member, as the same model."""
 
 import pickle
+import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-from catboost import CatBoostClassifier, CatBoostRegressor
 from joblib import parallel_config
 from lightgbm import LGBMClassifier, LGBMRegressor, early_stopping
 from sklearn import config_context
@@ -47,6 +48,15 @@ X = rng.normal(size=(120, 4))
 y = X[:, 0] + X[:, 1] ** 2 + rng.normal(0, 0.3, 120)
 w, groups = rng.uniform(0.2, 3, 120), np.repeat(list("abcdefghijkl"), 10)
 CAT = {"iterations": 8, "verbose": 0, "allow_writing_files": False}
+CAT_REGRESSORS, CAT_CLASSIFIERS = [], []
+if sys.version_info < (3, 15):  # it has no later build yet
+    from catboost import CatBoostClassifier, CatBoostRegressor
+
+    CAT_REGRESSORS = [
+        CatBoostRegressor(**CAT, random_seed=1),
+        CatBoostRegressor(**CAT),
+    ]
+    CAT_CLASSIFIERS = [CatBoostClassifier(**CAT, cat_features=("colour",))]
 
 
 def ensemble(member, **options):
@@ -86,7 +96,7 @@ def logistic():
                 sample_weight=True
             ),
         ),
-        lambda: CatBoostRegressor(**CAT, random_seed=1),
+        *(partial(clone, each) for each in CAT_REGRESSORS[:1]),
     ],
 )
 def test_routed_weights_go_where_they_are_requested(make):
@@ -111,7 +121,10 @@ def test_weights_reach_the_learner_without_routing(member):
 
 def test_routing_keeps_its_own_rules():
     with config_context(enable_metadata_routing=True):
-        with pytest.raises(UnsetMetadataPassedError):
+        with (
+            config_context(enable_metadata_auto_requests=False),
+            pytest.raises(UnsetMetadataPassedError),
+        ):
             ensemble(Ridge()).fit(X, y, w)
         with pytest.raises(TypeError, match="colour"):
             ensemble(Ridge()).fit(X, y, colour=w)
@@ -168,7 +181,7 @@ def test_an_argument_that_nobody_takes_is_refused(model):
 BOOSTERS = [
     XGBClassifier(n_estimators=8, enable_categorical=True),
     LGBMClassifier(n_estimators=20, min_child_samples=3, verbose=-1),
-    CatBoostClassifier(**CAT, cat_features=("colour",)),
+    *CAT_CLASSIFIERS,
 ]
 
 
@@ -223,8 +236,7 @@ LIGHT = {
 @pytest.mark.parametrize(
     "member",
     [
-        CatBoostRegressor(**CAT),
-        CatBoostRegressor(**CAT, random_seed=1),
+        *CAT_REGRESSORS,
         LGBMRegressor(**LIGHT, seed=1),
         XGBRegressor(n_estimators=5, subsample=0.5, seed=1),
         GridSearchCV(

@@ -20,8 +20,10 @@ from ensemble_lit import (
     EnsembleRegressor,
     NetworkEnsemble,
     RidgeEnsemble,
+    blend,
 )
 from ensemble_lit.core.fingerprints import fingerprints
+from ensemble_lit.figures import report
 
 rng = np.random.default_rng(0)
 N = 60
@@ -114,3 +116,24 @@ def test_a_row_of_weight_zero_may_hold_gaps(model):
     wanted = model.fit(X[kept], labels[kept]).error_
     X[~kept], labels[~kept] = np.nan, np.nan
     assert model.fit(X, labels, 1.0 * kept).error_ == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_blend_reads_every_library_and_skips_absent_rows(library):
+    kept = z > -1
+    gappy = np.where(kept, x, np.nan)
+    table, labels = library({"good": gappy, "bad": z}), y + 0 * gappy
+    found = blend(table, labels, sample_weight=1.0 * kept)
+    wanted = blend(np.c_[x, z][kept], y[kept])
+    assert found.names == ["good", "bad"]
+    assert np.allclose(found.weights, wanted.weights)
+    swapped = library({"bad": z, "good": x})
+    assert np.allclose(found.predict(swapped), wanted.predict(np.c_[x, z]))
+    assert report(swapped, y).names == ["bad", "good"]
+
+
+def test_blend_takes_class_names():
+    p = 1 / (1 + np.exp(-np.c_[3 * x, z]))
+    table = np.stack([1 - p, p], axis=2)
+    named = blend(table, np.where(y > 0, "yes", "no"))
+    assert named.error == blend(table, 1 * (y > 0)).error

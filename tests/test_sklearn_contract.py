@@ -133,4 +133,4 @@ def test_only_verbose_shows_a_bar(capsys):
     EnsembleRegressor().fit(X, y)
     assert not any(capsys.readouterr())
     EnsembleRegressor(KINDS, verbose=True).fit(X, y)
-    assert "20/20" in capsys.readouterr().err
+    assert "100%" in capsys.readouterr().err

@@ -262,3 +262,13 @@ def test_dated_but_independent_rows_stay_silent(weather):
         for name in "trees", "ridge":
             with warnings.catch_warnings(action="error"):
                 clone(MODELS[name]).fit(dated(X, "index"), y)
+
+
+@pytest.mark.parametrize("name", ["trees", "ridge"])
+def test_with_routing_on_time_and_groups_arrive_unasked(name):
+    X, y, t = drifting()
+    with config_context(enable_metadata_routing=True):
+        search = GridSearchCV(MODELS[name], {}, cv=TimeSeriesSplit(2))
+        search.fit(X, y, time=t, groups=t % 10, sample_weight=1.0 + t % 2)
+    wanted = clone(MODELS[name]).fit(X, y, 1.0 + t % 2, t % 10, time=t)
+    assert search.best_estimator_.error_ == wanted.error_

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from .display import Ranges, Shown, Table, number
 from .estimate import standard_error
 from .evaluation import evaluate
+from .frames import column_names
 from .held_out import HeldOut, one_model
 from ensemble_lit.core.inputs import (
     Floats,
@@ -25,6 +26,7 @@ from ensemble_lit.core.inputs import (
     check_table,
     has_missing,
     present_rows,
+    without_absent,
 )
 from .losses import indicators
 from .out_of_bag import Labels, draw_folds, effective_size
@@ -74,7 +76,7 @@ class Blend(Shown):
 
     def predict(self, predictions: Any) -> Floats:
         """Blend new predictions. A DataFrame's columns are matched by name."""
-        columns = list(getattr(predictions, "columns", self.names))
+        columns = column_names(predictions, self.names)
         table = check_predictions(predictions)
         if table.shape[1] != len(self.names) or set(columns) != set(self.names):
             raise ValueError(
@@ -89,7 +91,7 @@ class Blend(Shown):
 # %% ../../nbs/3_practice/09_blend.ipynb #00b4950c
 def model_names(predictions: Any, n_models: int) -> list[Hashable]:
     """A DataFrame's column names, or else the columns' positions."""
-    names = list(getattr(predictions, "columns", range(n_models)))
+    names = column_names(predictions, range(n_models))
     if len(set(names)) < len(names):
         raise ValueError(
             "predictions has repeated column names. Give each model its own."
@@ -136,6 +138,9 @@ def check_scored(
     """The table and the labels of the rows that are present."""
     check_aligned(
         predictions=predictions, y=y, sample_weight=sample_weight, groups=groups
+    )
+    predictions, y, groups = without_absent(
+        sample_weight, predictions, y, groups
     )
     table, given = check_predictions(predictions), np.asarray(y)
     if given.dtype == object and not has_missing(given):

@@ -238,6 +238,13 @@ def holdout_masks(
         A label for each row. Rows with the same label stay together.
     random_state
         Fixes the shuffle.
+
+    Examples
+    --------
+    >>> from ensemble_lit import holdout_masks
+    >>> masks = holdout_masks(10, n_members=5, holdout=0.4)
+    >>> print(masks.sum(0), masks.sum(1))
+    [4 4 4 4 4] [2 2 2 2 2 2 2 2 2 2]
     """
     n = check_count(n_samples, "n_samples")
     size = check_count(n_members, "n_members")

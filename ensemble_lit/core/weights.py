@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dsyrk
 
+from .frames import column_names
 from .inputs import Floats, as_floats, check_predictions
 from .simplex import simplex_minimum
 
@@ -47,7 +48,7 @@ def _check_errors(
             '"neg_mean_squared_error" scores.'
         )
     names = list(member_errors.index) if hasattr(member_errors, "iloc") else []
-    columns = list(getattr(predictions, "columns", ()))
+    columns = column_names(predictions)
     if names != columns and set(names) == set(columns):
         raise ValueError(
             "member_errors and predictions name the same models in different "

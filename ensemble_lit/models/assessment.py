@@ -107,6 +107,16 @@ def assess(
     groups
         A label for each row. Only members that drew no row of a group judge
         it, so groups of more than a few rows cannot be assessed.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.ensemble import RandomForestRegressor
+    >>> from ensemble_lit import assess
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> found = assess(RandomForestRegressor(20).fit(X, y), X, y)
+    >>> found.error_at(200) < found.error
+    True
     """
     check_aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
     (X, Y), classify = _checked(forest, X, y), is_classifier(forest)

@@ -383,7 +383,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             )
         rng = check_seed(self.random_state)
         dates = find_dates(X, y) if time is None else None
-        X, y, groups, time = without_absent(sample_weight, X, y, groups, time)
+        y, groups, time = without_absent(sample_weight, y, groups, time)
         with _all_or_nothing(self), progress_bar(self.verbose):
             X, y = self._check_X(X, reset=True), self._check_y(y)
             if time is not None:
@@ -410,6 +410,13 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             if dates is not None:
                 _warn_of_dates(self, data, *dates)
         return self
+
+    def get_metadata_routing(self) -> Any:
+        """What `fit` takes; with routing on, it requests what it needs."""
+        requests = super().get_metadata_routing()
+        requests.fit.add_auto_request("sample_weight", "groups", "time")
+        requests.score.add_auto_request("sample_weight")
+        return requests
 
     @property
     def summary_(self) -> Summary:

@@ -83,12 +83,26 @@ class EnsembleClassifier(ClassifierMixin, LearnerEnsemble):  # type: ignore[misc
         The labels, sorted, as in the columns of `predict_proba`.
     estimators_, weights_, kind_names_, holdout_
         As for `EnsembleRegressor`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> from ensemble_lit import EnsembleClassifier
+    >>> X, y = load_wine(return_X_y=True)
+    >>> model = EnsembleClassifier(random_state=0).fit(X, y)
+    >>> print(model.predict(X[[0, -1]]))
+    [0 2]
+    >>> model.evaluate()["accuracy"].value > 0.95
+    True
     """
 
     @staticmethod
-    def default_kinds() -> list[tuple[str, Any]]:
-        """The default mix, as a new list of (name, pipeline) pairs."""
-        return default_kinds(classify=True)
+    def default_kinds(forecast: bool = False) -> list[tuple[str, Any]]:
+        """The default mix, as a new list of (name, pipeline) pairs.
+
+        It is the same for a `forecast`.
+        """
+        return default_kinds(classify=True, forecast=forecast)
 
     def _predictor(self, data: TrainingSet) -> Predict:
         for name, kind in self._kinds().items():

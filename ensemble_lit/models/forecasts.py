@@ -17,6 +17,7 @@ import numpy as np
 from ..core.frames import take_rows
 from ..core.holdouts import Holdouts, draw_holdouts
 from ..core.inputs import Floats, Ints, number_in_order
+from ..core.matching import encode, first_rows, joint
 from ensemble_lit.core.origins import (
     Origin,
     Origins,
@@ -213,15 +214,20 @@ def neighbours_help(
     """Whether hold-outs flatter; `rehearse` forecasts with one member each."""
     held = summary.held_out
     rows = np.flatnonzero((held.count > 0) & np.isfinite(dates))
-    # Rows of one date may be sorted by something else, so shuffle them.
-    rows = np.random.default_rng(0).permutation(rows)
-    rows = rows[dates[rows].argsort(kind="stable")]
+    # One row speaks for a group on a date, and groups come in random order.
+    groups = np.random.default_rng(0).permutation(len(dates))[
+        held.labels.groups
+    ]
+    rows = rows[first_rows(joint(encode(dates[rows]), groups[rows]))]
     if len(np.unique(dates[rows])) < 10:
         return False
     Y = held.labels.targets
+    if neighbours_are_alike((Y - held.mean())[rows]):
+        return True
     if not neighbours_are_alike(Y[rows]):
         return False
-    if neighbours_are_alike((Y - held.mean())[rows]):
+    by_neighbours = np.square(np.diff(Y[rows], 2, axis=0) / 2).mean()
+    if by_neighbours * held.labels.scale**2 < summary.estimate.error:
         return True
     codes = np.unique(dates[rows], return_inverse=True)[1]
     origins = [

@@ -175,7 +175,7 @@ class LearnerEnsemble(BaseEnsemble):
 
     @staticmethod
     @abstractmethod
-    def default_kinds() -> list[tuple[str, Any]]:
+    def default_kinds(forecast: bool = False) -> list[tuple[str, Any]]:
         """What `estimator=None` stands for."""
 
     @abstractmethod
@@ -203,7 +203,8 @@ class LearnerEnsemble(BaseEnsemble):
     def get_metadata_routing(self) -> MetadataRouter:
         """What `fit` takes for itself, and what it passes on to the members."""
         kinds = {n: without_encoder(k) for n, k in self._kinds().items()}
-        return router(type(self).__name__, kinds).add_self_request(self)
+        own = super().get_metadata_routing()
+        return router(type(self).__name__, kinds).add_self_request(own)
 
     def _check_arguments(self, fit_params: dict[str, Any]) -> None:
         if fit_params and all(map(is_routed, self._kinds().values())):
@@ -237,6 +238,8 @@ class LearnerEnsemble(BaseEnsemble):
         out_of_bag: bool = True,
     ) -> Trained:
         predict, kinds = self._predictor(data), self._kinds()
+        if self.estimator is None and "time" in data.arguments:
+            kinds = dict(self.default_kinds(forecast=True))
         # Further arguments may name a pipeline's steps, so it must stay whole.
         encoding = Encoding.learn(kinds, data.X, data.arguments.keys() <= OURS)
         tasks, inputs, able = [], {}, self._can_learn(data, holdouts)

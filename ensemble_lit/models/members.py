@@ -6,9 +6,9 @@
 __all__ = ['refuse_frozen', 'blame', 'check_answer', 'Inputs', 'Job', 'train_members']
 
 # %% ../../nbs/5_internals/04_members.ipynb #9073c9e4
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -129,29 +129,33 @@ def _train_one(job: Job, member: Any, name: str, k: int) -> tuple[Any, Any]:
         return member, job.predict(member, take_rows(X, test))
 
 # %% ../../nbs/5_internals/04_members.ipynb #4a12d090
+def _join(*pieces: bytes) -> Any:
+    return pickle.loads(b"".join(pieces))
+
+
+def _send(client: Any, job: Job) -> Any:
+    """The job as a future on a Dask cluster."""
+    import cloudpickle  # it comes with Dask
+
+    whole, size = cloudpickle.dumps(job), 2**22
+    pieces = (whole[i : i + size] for i in range(0, len(whole), size))
+    sent = (client.submit(bytes, piece, pure=False) for piece in pieces)
+    return client.submit(_join, *sent, pure=False)
+
+
 def _run(
     job: Job, tasks: Sequence[tuple[Any, str, int]], n_jobs: int | None
 ) -> Iterable[tuple[Any, Any]]:
     if effective_n_jobs(n_jobs) == 1:
         return (_train_one(job, *task) for task in tasks)
-    backend = get_active_backend()[0]
+    backend, shared = get_active_backend()[0], job
+    if client := getattr(backend, "client", None):
+        shared = _send(client, job)
     style = "generator" if backend.supports_return_generator else "list"
-
-    def run(shared: Any) -> Iterable[tuple[Any, Any]]:
-        work = (delayed(_train_one)(shared, *task) for task in tasks)
-        results: Iterable[Any] = Parallel(n_jobs, return_as=style)(work)
-        return results
-
-    if (client := getattr(backend, "client", None)) is None:
-        return run(job)
-
-    def send() -> Any:
-        client.wait_for_workers(1)
-        return client.scatter(job, broadcast=True, hash=False)
-
-    with suppress(CancelledError):
-        return run(send())
-    return run(send())
+    results: Iterable[tuple[Any, Any]] = Parallel(n_jobs, return_as=style)(
+        delayed(_train_one)(shared, *task) for task in tasks
+    )
+    return results
 
 # %% ../../nbs/5_internals/04_members.ipynb #e3e1f3c2
 def train_members(

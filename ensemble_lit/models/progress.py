@@ -27,6 +27,8 @@ def progress_bar(verbose: bool) -> Iterator[None]:
     token = _BAR.set(bar)
     try:
         yield
+        if bar is not None:
+            bar.n = bar.total
     finally:
         _BAR.reset(token)
         if bar is not None:

@@ -69,12 +69,30 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         The kinds' names.
     holdout_
         The fraction that was used.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from ensemble_lit import EnsembleRegressor
+    >>> X, y = load_diabetes(return_X_y=True, as_frame=True)
+    >>> model = EnsembleRegressor(random_state=0).fit(X, y)
+    >>> print(f"{model.evaluate()['r2'].value:.1f}")
+    0.5
+    >>> model.predict_interval(X[:3]).shape
+    (3, 2)
     """
 
     @staticmethod
-    def default_kinds() -> list[tuple[str, Any]]:
-        """The default mix, as a new list of (name, pipeline) pairs."""
-        return default_kinds(classify=False)
+    def default_kinds(forecast: bool = False) -> list[tuple[str, Any]]:
+        """The default mix, as a new list of (name, pipeline) pairs.
+
+        Parameters
+        ----------
+        forecast
+            The mix for a fit with `time`. It also has a ridge regression, which
+            can follow a series to levels that it has not reached before.
+        """
+        return default_kinds(classify=False, forecast=forecast)
 
     def _predictor(self, data: TrainingSet) -> Predict:
         for name, kind in self._kinds().items():

@@ -45,7 +45,8 @@ def _takes_random_state(kind: type) -> bool:
 def _seed_names(part: Any, params: dict[str, Any]) -> list[str]:
     if names := sorted({"random_state", "seed", "random_seed"} & params.keys()):
         return names
-    return ["random_state"] * _takes_random_state(part.__class__)
+    hidden = "random_state" in vars(part)  # as in SVR
+    return ["random_state"] * (hidden or _takes_random_state(part.__class__))
 
 # %% ../../nbs/5_internals/53_seeds.ipynb #e5db1160
 @dataclass

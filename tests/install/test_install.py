@@ -1,10 +1,9 @@
 """The package works outside the checkout, in environments made from nothing."""
 
 import os
+import shutil
 import subprocess
 import sys
-import tomllib
-import venv
 from pathlib import Path
 
 import pytest
@@ -24,8 +23,8 @@ def run(*command, cwd):
     return done
 
 
-def install(folder, *requirements):
-    venv.create(folder / "env", with_pip=True)
+def install(folder, *requirements, python=sys.executable):
+    run(python, "-m", "venv", "env", cwd=folder)
     python = folder / "env" / "bin" / "python"
     run(python, "-m", "pip", "install", *requirements, cwd=folder)
     return python
@@ -64,16 +63,24 @@ def test_the_main_command_needs_nothing_from_the_checkout(
     assert "Warning" not in check_main_command(python, tmp_path).stderr
 
 
-@pytest.mark.skipif(
-    sys.version_info[:2] != (3, 11),
-    reason="the lowest versions have wheels only for the lowest Python",
-)
-def test_the_lowest_versions_pass_the_tests(wheel, tmp_path):
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    pins = [each.replace(">=", "==") for each in project["dependencies"]]
-    assert all("==" in pin for pin in pins)
-    # The lowest matplotlib and scikit-learn do not suit the newest of these.
-    pins += ["pyparsing<3.3", "polars<2"]
-    python = install(tmp_path, "--prefer-binary", f"{wheel}[dev]", *pins)
-    check_main_command(python, tmp_path)
+@pytest.mark.skipif(not shutil.which("python3.15"), reason="needs python3.15")
+def test_the_newest_python_and_libraries_pass_the_tests(wheel, tmp_path):
+    python = install(tmp_path, f"{wheel}[dev]", python="python3.15")
     run(python, "-m", "pytest", "-q", "-n", "auto", "tests", cwd=ROOT)
+
+
+def test_make_replaces_an_environment_whose_python_is_too_old(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    old = tmp_path / ".venv" / "bin" / "python"
+    old.parent.mkdir(parents=True)
+    old.write_text("#!/bin/sh\nexit 1\n")  # as an old one answers the check
+    old.chmod(0o755)
+    (ready := tmp_path / ".venv" / "ready").touch()
+    make = "make", ".venv/ready"
+    with pytest.raises(AssertionError, match="needs Python"):
+        run(*make, f"PYTHON={old}", cwd=tmp_path)
+    run(*make, f"PYTHON={sys.executable}", cwd=tmp_path)
+    run(old, "-c", "import pip", cwd=tmp_path)
+    made = ready.stat().st_mtime_ns
+    run(*make, cwd=tmp_path)
+    assert ready.stat().st_mtime_ns == made

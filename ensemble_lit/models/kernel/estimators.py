@@ -92,6 +92,15 @@ class KernelRegressor(_Kernel, SingleRegressor):
     random_state
         Fixes the choice of centres, and the random sums that replace the
         columns of a table with more than 500.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_friedman1
+    >>> from ensemble_lit import KernelRegressor
+    >>> X, y = make_friedman1(400, random_state=0)
+    >>> model = KernelRegressor("columns").fit(X[:200], y[:200])
+    >>> model.score(X[200:], y[200:]) > 0.95
+    True
     """
 
     def _fit(self, X: Any, Y: Floats, w: Floats) -> None:
@@ -121,6 +130,14 @@ class KernelClassifier(_Kernel, SingleClassifier):
     ----------
     classes_
         The labels, sorted, as in the columns of `predict_proba`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from ensemble_lit import KernelClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> KernelClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2]) > 0.9
+    True
     """
 
     def _fit(self, X: Any, Y: Floats, w: Floats) -> None:

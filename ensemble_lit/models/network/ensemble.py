@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.exceptions import DTypePromotionError
 from scipy.sparse import issparse
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.validation import validate_data
 
 from ...core.holdouts import Holdouts
@@ -129,10 +129,19 @@ class NetworkEnsemble(BaseRegressor):
     ----------
     networks_
         The members' `layers`, units of measurement and `training_errors`.
-    weights_
-        The members' weights in the ensemble.
+    weights_, kind_names_
+        The members' weights in the ensemble, and the name of their one kind.
     holdout_, alpha_, learning_rate_init_, n_iter_
         The fraction, decay, rate and number of epochs that were used.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from ensemble_lit import NetworkEnsemble
+    >>> X = np.linspace(-2, 2, 100)[:, None]
+    >>> model = NetworkEnsemble(random_state=0).fit(X, X[:, 0] ** 2)
+    >>> print(model.predict([[1.0]]).round(1))
+    [1.]
     """
 
     def __init__(
@@ -169,7 +178,12 @@ class NetworkEnsemble(BaseRegressor):
     def _check_X(self, X: Any, *, reset: bool) -> Floats:
         try:
             X = validate_data(
-                self, X, reset=reset, dtype=np.float64, accept_sparse="csr"
+                self,
+                X,
+                reset=reset,
+                dtype=np.float64,
+                accept_sparse="csr",
+                ensure_all_finite=not reset,  # `fit` drops absent rows first
             )
         except (ValueError, DTypePromotionError) as error:
             if isinstance(error, TypeError) or "could not convert" in str(
@@ -192,6 +206,7 @@ class NetworkEnsemble(BaseRegressor):
     def _networks(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> tuple[Networks, Recipe]:
+        assert_all_finite(data.X, input_name="X")
         own_rows = [np.flatnonzero(~held) for held in holdouts.masks.T]
         recipe = _recipe(self, max(map(len, own_rows)))
         networks = train_networks(

@@ -196,12 +196,21 @@ class RidgeEnsemble(BaseRegressor):
     alphas_
         The penalties used, in the order of the kinds. With the default grid,
         learned weights and several outputs, a column for each output.
-    weights_
-        A weight for each member, kind first.
+    weights_, kind_names_
+        A weight for each member, kind first, and a name for each penalty.
     holdout_
         The fraction used.
     solvers_
         The names of the methods that found the members.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from ensemble_lit import RidgeEnsemble
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = RidgeEnsemble(random_state=0).fit(X, y)
+    >>> print(model.coef_.shape, f"{model.error_:.0e}")
+    (10,) 3e+03
     """
 
     def __init__(
