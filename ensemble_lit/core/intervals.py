@@ -8,6 +8,7 @@ __all__ = ['half_width', 'limit_groups', 'Residuals']
 # %% ../../nbs/3_practice/13_intervals.ipynb #86d87337
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from numbers import Real
 from warnings import warn
@@ -24,6 +25,7 @@ def half_width(
     n_groups: int,
     coverage: float,
     otherwise: str = "The bounds are infinite",
+    n_effective: int | None = None,
 ) -> Floats:
     """Equation (1) for each output; `sizes` is (rows, outputs)."""
     if not isinstance(coverage, Real) or not 0 < coverage < 1:
@@ -33,7 +35,7 @@ def half_width(
         )
     # The margin keeps rounding from raising a whole rank to the next.
     p = coverage * (1 - 1e-10)
-    if (rank := p * (n_groups + 1)) > n_groups:
+    if p * (n_groups + 1) > n_groups:
         warn(
             f"{otherwise}: a coverage of {coverage:g} needs "
             f"{ceil(p / (1 - p))} held-out rows or groups, but there are "
@@ -43,7 +45,8 @@ def half_width(
         )
         return np.full(sizes.shape[1], np.inf)
     weights = weight if np.ptp(weight) else None
-    level = rank / n_groups
+    n = n_effective or n_groups
+    level = min(p * (n + 1) / n, 1)
     return np.quantile(sizes, level, 0, method="inverted_cdf", weights=weights)
 
 # %% ../../nbs/3_practice/13_intervals.ipynb #9469f0fe
@@ -118,6 +121,7 @@ class Residuals:
     weight: Floats  # (rows,)
     n_groups: int
     shrinkage: float  # 1/m - 1/K
+    n_effective: int | None = None  # of rows that are in order of time
 
     def _spreads(self, ambiguity: Floats) -> list[Floats]:
         """The root of the relative ambiguity, at our rows and at new ones."""
@@ -133,7 +137,8 @@ class Residuals:
     ) -> Floats:
         """(rows, 2, outputs): by (3), or by (1) if no ambiguity is given."""
         rank = self.weight, self.n_groups, coverage
-        half = half_width(abs(self.values), *rank)
+        quantile = partial(half_width, n_effective=self.n_effective)
+        half = quantile(abs(self.values), *rank)
         low, high = centre - half, centre + half
         if np.isinf(half).any():
             return np.stack([low, high], axis=1)
@@ -143,12 +148,11 @@ class Residuals:
                 zip(self.targets.T, centre.T, strict=True)
             ):
                 held = y + self.values[:, j]
-                shape = _learn_shape(y, held, ours, self.weight, self.n_groups)
+                n = self.n_effective or self.n_groups
+                shape = _learn_shape(y, held, ours, self.weight, n)
                 mu, below, above = shape(held, ours)
                 r = y - held - mu
-                h = half_width(
-                    np.maximum(r / above, -r / below)[:, None], *rank
-                )
+                h = quantile(np.maximum(r / above, -r / below)[:, None], *rank)
                 mu, below, above = shape(f, new)
                 low[:, j] = f + np.minimum(mu - h * below, 0)
                 high[:, j] = f + np.maximum(mu + h * above, 0)

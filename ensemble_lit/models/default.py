@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
+from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import Pipeline
@@ -25,14 +26,23 @@ from .table.encoder import TableEncoder
 
 # %% ../../nbs/3_practice/35_default.ipynb #a01d68c9
 class Line(SingleRegressor):
-    """Ridge regression, with each output's penalty chosen by leave-one-out."""
+    """Ridge regression, and then `learner`, if any, on its residuals."""
+
+    def __init__(self, learner: Any = None) -> None:
+        self.learner = learner
 
     def _fit(self, X: Any, Y: Floats, w: Floats) -> None:
         ridge = RidgeCV(np.logspace(-4, 4, 9), alpha_per_target=True)
-        self._ridge = ridge.fit(X.astype(float), Y, w)
+        self._stages = [ridge.fit(X.astype(float), Y, w)]
+        if self.learner is not None:
+            residuals = Y - self._predict(X)
+            self._stages.append(clone(self.learner).fit(X, residuals, w))
 
     def _predict(self, X: Any) -> Floats:
-        return np.reshape(self._ridge.predict(X), (X.shape[0], -1))
+        parts = [
+            stage.predict(X).reshape(X.shape[0], -1) for stage in self._stages
+        ]
+        return np.asarray(np.sum(parts, 0))
 
 # %% ../../nbs/3_practice/35_default.ipynb #45abd75a
 def default_kinds(
@@ -48,6 +58,7 @@ def default_kinds(
     if classify:
         learners["base rate"] = DummyClassifier()
     elif forecast:
+        learners = {name: Line(own) for name, own in learners.items()}
         learners["line"] = Line()
     with config_context(enable_metadata_routing=True):
         for learner in learners.values():
