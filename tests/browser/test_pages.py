@@ -72,17 +72,19 @@ def test_page(page, site, name):
     check_typesetting(page)
     check_links(page, site)
     check_pictures(page)
+    if following := dict(pairwise(BOOK)).get(name):
+        link = page.locator(".nav-page-next a")
+        expect(link).to_have_js_property("href", site + following)
     assert page.evaluate(SIDEWAYS) <= 0
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function(f"{SIDEWAYS} <= 0", timeout=2000)
     assert (faults, page.outside) == ([], [])
 
 
-@pytest.mark.parametrize(("here", "following"), list(pairwise(BOOK)))
-def test_next_follows_the_reading_order(page, site, here, following):
-    page.goto(site + here)
+def test_next_leads_to_the_next_chapter(page, site):
+    page.goto(site + BOOK[1])
     page.locator(".nav-page-next a").click()
-    expect(page).to_have_url(site + following)
+    expect(page).to_have_url(site + BOOK[2])
 
 
 def test_search_leads_to_a_page(page, site):
