@@ -40,14 +40,14 @@ def _empty(folder: Path) -> None:
     folder.mkdir(parents=True)
 
 
-def _has_sliders(chapter: Chapter) -> bool:
-    return any("explorer" in cell.source.lower() for cell in chapter.cells)
+def _makes_figures(chapter: Chapter) -> bool:
+    return ".figures." in (chapter.module or "")
 
 
 def execute_all(chosen: list[Chapter]) -> None:
     _empty(EXECUTED)
-    # Drawing frames is slow. Left for last, it would keep the other cores idle.
-    queue = sorted(chosen, key=_has_sliders, reverse=True)
+    # These are slow. Left for last, they would keep the other cores idle.
+    queue = sorted(chosen, key=_makes_figures, reverse=True)
     pool = ThreadPoolExecutor(cpu_count())
     try:
         runs = {pool.submit(execute, c, EXECUTED): c for c in queue}
