@@ -4,7 +4,6 @@ project:
   type: website
   output-dir: _docs
   render: ["**/*.ipynb", "**/*.md"]
-  resources: ["katex/**", "**/*_frames/**"]
 
 website:
   title: ensemble_lit

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import prod
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell
 
 from ensemble_lit.figures import Slider
 from tools import weave
-from tools.site import build
+from tools.site import build, quarto
 from tools.site.api import entries, is_estimator
 from tools.site.book import (
     NOTEBOOKS,
@@ -246,6 +246,15 @@ def test_only_documented_functions_lose_their_parameter_lists():
     assert shorten_docstrings(code, ["f"]) == 'def f(a):\n    """Do."""'
     assert shorten_docstrings(code, ["g"]) == code
     assert "Parameters" not in shorten_docstrings(f"def g(): 1\n{code}", ["f"])
+
+
+@pytest.mark.parametrize("n_cores", [1, 2, 64])
+def test_each_folder_is_rendered_once_and_the_home_page_last(n_cores):
+    pages = [chapter.page for chapter in chapters()]
+    dealt = quarto.shares(pages, n_cores)
+    assert sorted(chain(*dealt)) == sorted({page.parts[0] for page in pages})
+    assert all(dealt)
+    assert "index.ipynb" in dealt[-1]
 
 
 def test_a_missing_quarto_is_named(monkeypatch):

@@ -8,8 +8,8 @@ from typing import Any
 import nbformat
 import yaml
 from joblib import cpu_count
-from nbdev.quarto_render import render_quarto
 
+from tools.site import quarto
 from tools.site.api import entries
 from tools.site.book import (
     ROOT,
@@ -84,25 +84,25 @@ def stage(chosen: list[Chapter], pages: dict[Path, str]) -> None:
     if any(page.parent.name == "docs" for page in pages):
         markdown = shutil.ignore_patterns("*.md", "*.toml")
         shutil.copytree(ROOT / "docs", STAGE / "docs", ignore=markdown)
-    shutil.copytree(EXECUTED, STAGE, dirs_exist_ok=True)
     for order, chapter in enumerate(chosen, 1):
         names = [
             v.__name__ for v in entries() if v.__module__ == chapter.module
         ]
         text = notebook_page(chapter, EXECUTED / chapter.page, order, names)
-        (STAGE / chapter.page).write_text(text, encoding="utf-8")
+        pages = pages | {chapter.page: text}
     for page, text in pages.items():
         (STAGE / page).parent.mkdir(exist_ok=True)
         (STAGE / page).write_text(text, encoding="utf-8")
 
 
-def render(chosen: list[Chapter]) -> None:
+def render(chosen: list[Chapter], pages: dict[Path, str], katex: Path) -> None:
     site = STAGE / "_docs"
-    # Quarto uses one core, so nbdev deals the pages among several of them.
-    try:
-        render_quarto(STAGE, site, n_workers=cpu_count())
-    except RuntimeError as error:
-        raise BookError(f"Quarto failed.\n{error}") from None
+    print(f"Rendering {len(chosen) + len(pages)} pages", flush=True)
+    quarto.render(STAGE, [*(chapter.page for chapter in chosen), *pages], site)
+    # The sliders' frames. Quarto would copy them again for each folder.
+    notebooks = shutil.ignore_patterns("*.ipynb")
+    shutil.copytree(EXECUTED, site, ignore=notebooks, dirs_exist_ok=True)
+    unpack_katex(katex, site / "katex")
     slim(site)
     write_index(site)
     for chapter in chosen:
@@ -133,5 +133,4 @@ def build(only: list[str]) -> None:
     katex = fetch_katex(WORK)
     execute_all(chosen)
     stage(chosen, pages)
-    unpack_katex(katex, STAGE / "katex")
-    render(chosen)
+    render(chosen, pages, katex)
