@@ -144,11 +144,11 @@ def test_a_phone_shows_legible_figures_and_whole_equations(page, site):
 
 
 def test_a_guide_runs_when_pasted_into_an_empty_folder(page, site, tmp_path):
-    page.goto(site + "4_guides/02_clinical.html")
+    page.goto(site + "4_guides/09_scaling_out.html")
     code = page.locator("main pre.python:visible").all_inner_texts()
     assert len(code) > 3
-    script = "\n".join(code).encode()
-    subprocess.run([sys.executable], input=script, cwd=tmp_path, check=True)
+    (tmp_path / "pasted.py").write_text("\n".join(code), "utf-8")
+    subprocess.run([sys.executable, "pasted.py"], cwd=tmp_path, check=True)
 
 
 def test_a_downloaded_chapter_runs(page, site, tmp_path):
