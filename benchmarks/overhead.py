@@ -20,11 +20,11 @@ from ensemble_lit import EnsembleRegressor, holdout_masks
 
 CASES = [
     ("tree", 400, "array"),
-    ("tree", 400, "DataFrame"),
+    ("tree", 400, "pandas"),
     ("tree", 10_000, "array"),
     ("tree", 10_000, "sparse"),
     ("ridge", 400, "array"),
-    ("ridge", 100_000, "DataFrame"),
+    ("ridge", 100_000, "pandas"),
     ("neighbours", 3000, "array"),
 ]
 IMPORT = """import time, sklearn
@@ -57,17 +57,15 @@ def fit_row(kind, n, container):
     return f"{kind}, {n:,} × 20 {container}", ours, ours / floor, peer / ours
 
 
-def cores_row(n):
+def cores_row(name, member, n):
     X, y = synthetic(n, 20)
     one, every = race(
         *(
-            partial(
-                EnsembleRegressor(DecisionTreeRegressor(), n_jobs=j).fit, X, y
-            )
+            partial(EnsembleRegressor(member, n_jobs=j).fit, X, y)
             for j in (1, -1)
         )
     )
-    return f"{n:,} × 20", one, every, one / every
+    return f"{name}, {n:,} × 20", one, every, one / every
 
 
 def python(*arguments):
@@ -99,8 +97,14 @@ def main():
         (fit_row(*case) for case in CASES),
     )
     print_table(
-        ["ten trees", "n_jobs=1 (s)", "n_jobs=-1 (s)", "speed-up"],
-        map(cores_row, [400, 10_000]),
+        ["ten members", "n_jobs=1 (s)", "n_jobs=-1 (s)", "speed-up"],
+        [
+            *(
+                cores_row("tree", DecisionTreeRegressor(), n)
+                for n in (400, 10_000)
+            ),
+            *(cores_row("default", None, n) for n in (400, 2000)),
+        ],
     )
     print_table(["start-up", "seconds"], start_up_rows())
 

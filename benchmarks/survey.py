@@ -5,9 +5,22 @@ from io import BytesIO
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.ensemble import BaggingClassifier, BaggingRegressor
-from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+from sklearn.calibration import calibration_curve
+from sklearn.ensemble import (
+    BaggingClassifier,
+    BaggingRegressor,
+    RandomForestRegressor,
+)
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import (
+    LinearRegression,
+    LogisticRegression,
+    Ridge,
+    RidgeCV,
+)
+from sklearn.metrics import precision_recall_curve, r2_score, roc_auc_score
 from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import RobustScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ensemble_lit as el
@@ -67,7 +80,7 @@ def on_tables(n, container):
         "Blend.predict": (
             partial(blended.predict, table),
             "one product",
-            lambda: table @ blended.weights,
+            lambda: np.asarray(table) @ blended.weights,
         ),
         "report": (partial(figures.report, table, y), "bare NumPy", textbook),
     } | {
@@ -163,6 +176,89 @@ def on_fast_members(n, container):
     }
 
 
+def on_estimates(n, container):
+    X, y = synthetic(n, 20, container)
+    tree, labels, t = DecisionTreeRegressor(**SHALLOW), y > 0, np.arange(n)
+    model = el.EnsembleRegressor(tree).fit(X, y)
+    timed = clone(model).fit(X, y, time=t)
+    classifier = el.EnsembleClassifier(LogisticRegression()).fit(X, labels)
+    forest = RandomForestRegressor(10, **SHALLOW).fit(X, y)
+    f, p = model.oob_prediction_, classifier.oob_decision_function_[:, 1]
+    predict = "`predict`", partial(model.predict, X)
+
+    def bootstrap(metric, *columns):
+        """A hundredth of the 600 resamples that we take."""
+        draws = np.random.default_rng(0).integers(n, size=(6, n))
+        return "6 resamples of one metric", lambda: [
+            metric(*(c[rows] for c in columns)) for rows in draws
+        ]
+
+    return {
+        "fit, with time": (
+            partial(clone(model).fit, X, y, time=t),
+            "without",
+            partial(clone(model).fit, X, y),
+        ),
+        "evaluate, numbers": (model.evaluate, *bootstrap(r2_score, y, f)),
+        "evaluate, classes": (
+            classifier.evaluate,
+            *bootstrap(roc_auc_score, labels, p),
+        ),
+        "calibration_curve": (
+            classifier.calibration_curve,
+            *bootstrap(calibration_curve, labels, p),
+        ),
+        "precision_recall": (
+            classifier.precision_recall,
+            *bootstrap(precision_recall_curve, labels, p),
+        ),
+        "importances": (
+            partial(model.importances, X, y),
+            "a `predict` for each column",
+            lambda: [model.predict(X) for _ in range(20)],
+        ),
+        "error_on": (partial(model.error_on, X), *predict),
+        "predict_set": (
+            partial(classifier.predict_set, X),
+            "`predict_proba`",
+            partial(classifier.predict_proba, X),
+        ),
+        "assess": (
+            partial(el.assess, forest, X, y),
+            "the forest's `predict`",
+            partial(forest.predict, X),
+        ),
+        "plot_origins": (
+            saved(figures.plot_origins, timed),
+            "an empty plot",
+            saved(empty_plot),
+        ),
+        "TableEncoder.fit_transform": (
+            partial(el.TableEncoder().fit_transform, X),
+            "`RobustScaler`",
+            partial(RobustScaler().fit_transform, X),
+        ),
+    }
+
+
+def on_default(n, container):
+    X, y = synthetic(n, 20, container)
+    model, forest = el.EnsembleRegressor(), RandomForestRegressor()
+    kernel, exact = el.KernelRegressor(), KernelRidge(kernel="rbf")
+    found = {}
+    for name, ours, against, peer in [
+        ("EnsembleRegressor()", model, "a random forest", forest),
+        ("KernelRegressor()", kernel, "one untuned `KernelRidge`", exact),
+    ]:
+        # Cases are timed in order, so each model is fitted before it predicts.
+        for method, given in ("fit", (X, y)), ("predict", (X,)):
+            own, other = (
+                partial(getattr(m, method), *given) for m in (ours, peer)
+            )
+            found[f"{name}.{method}"] = own, against, other
+    return found
+
+
 def rows(cases, containers, sizes):
     """Times on arrays, and the worst ratio, with the container that gave it."""
     found, against, memory = {}, {}, {}
@@ -184,22 +280,23 @@ def rows(cases, containers, sizes):
         yield f"`{name}`", against[name], *cells, memory[name]
 
 
-def main(sizes=(500, 100_000)):
-    header = [
-        "call",
-        "against",
-        *(h for n in sizes for h in (f"ms, {n:,} rows", "ratio")),
-        "MB",
-    ]
-    everything = "array", "DataFrame", "sparse"
-    groups = [
-        (on_tables, everything[:2]),
-        (on_trees, everything),
-        (on_fast_members, everything),
-    ]
-    print_table(
-        header, (row for group in groups for row in rows(*group, sizes))
+def table(sizes, *groups):
+    header = ["call", "against"]
+    header += [h for n in sizes for h in (f"ms, {n:,} rows", "ratio")]
+    found = (row for group in groups for row in rows(*group, sizes))
+    print_table([*header, "MB"], found)
+
+
+def main():
+    dense = "array", "pandas", "Polars"
+    table(
+        (500, 100_000),
+        (on_tables, dense),
+        (on_trees, (*dense, "sparse")),
+        (on_fast_members, (*dense, "sparse")),
+        (on_estimates, dense),
     )
+    table((200, 2000), (on_default, dense))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A column that the member can use or drop never stops `fit`."""
 
 import threading
+import warnings
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -137,3 +138,15 @@ def test_blend_takes_class_names():
     table = np.stack([1 - p, p], axis=2)
     named = blend(table, np.where(y > 0, "yes", "no"))
     assert named.error == blend(table, 1 * (y > 0)).error
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_members_keep_their_names_and_the_columns_are_checked(library):
+    table = library({"x": x, "z": (9 * z).astype(int)})
+    model = EnsembleRegressor(Ridge()).fit(table, y)
+    with warnings.catch_warnings(action="error"):
+        found = model.predict_members(table)
+        alone = [member.predict(table) for member in model.estimators_]
+    assert np.allclose(found.T, alone)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(library({"z": z, "x": x}))

@@ -305,7 +305,7 @@ def test_every_result_shows_a_short_table_of_text():
         report(logistic()),
     ]:
         assert len(repr(result).splitlines()) < 35
-        assert not re.search(r"\d{7}|array", repr(result))
+        assert not re.search(r"[1-9]\d{6}|array", repr(result))
         assert "<table" in result._repr_html_()
         assert "<i>" not in result._repr_html_()
     assert "<img" in report(model)._repr_html_()

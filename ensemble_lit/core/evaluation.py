@@ -8,6 +8,7 @@ __all__ = ['evaluate']
 # %% ../../nbs/5_internals/08_evaluate.ipynb #8b4974b0
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cache, partial
 from inspect import signature
 from typing import Any
 from warnings import catch_warnings
@@ -112,13 +113,14 @@ def evaluate(
     held, found, reason = testable(held_out), {}, ""
     if held.labels.classes and classes is None:
         classes = np.arange(held.labels.targets.shape[1])
+    checked = cache(partial(steady, held))
     usual = FOR_NUMBERS if classes is None else FOR_CLASSES
     for name, asked in _named(
         list(usual) if metrics is None else metrics
     ).items():
         metric, bounds, power = _formula(asked, classes)
         try:
-            rows = held if asked == "brier_score" else steady(held)
+            rows = held if asked == "brier_score" else checked()
             ends = with_range(metric, rows, power).clip(*bounds)
             found[name] = Range(*ends.tolist())
         except ValueError as error:

@@ -17,7 +17,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array, indexable
 
-from .frames import column_names, count_rows, take_rows
+from ensemble_lit.core.frames import (
+    column_names,
+    count_rows,
+    plain_numbers,
+    take_rows,
+)
 
 # %% ../../nbs/5_internals/10_inputs.ipynb #669aadf1
 type Floats = NDArray[np.float64]
@@ -28,6 +33,9 @@ type Seed = int | np.random.Generator | np.random.RandomState | None
 # %% ../../nbs/5_internals/10_inputs.ipynb #a958a5e1
 def as_floats(values: ArrayLike, name: str) -> Floats:
     """`values` as a finite float64 array, or an error that names them."""
+    # scikit-learn takes long over a frame's types, even if all are plain.
+    if (plain := plain_numbers(values)) is not None:
+        values = plain
     try:
         floats: Floats = check_array(
             values,

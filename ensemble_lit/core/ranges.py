@@ -8,6 +8,7 @@ __all__ = ['N_DRAWS', 'unlucky_rows', 'Resamples', 'resample', 'with_range']
 # %% ../../nbs/3_practice/12_ranges.ipynb #126dcf7f
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from warnings import catch_warnings
 
@@ -54,17 +55,25 @@ class Resamples:
         return np.asarray(self.counts @ totals / sizes[:, None])
 
 # %% ../../nbs/3_practice/12_ranges.ipynb #b0f6978f
-def resample(labels: Labels, n_unlucky: int) -> Resamples:
-    """Resamples of the labelled rows, and of some unlucky ones after them."""
-    rng, w = np.random.default_rng(0), labels.weight
-    groups = np.unique(labels.independent, return_inverse=True)[1]
+@lru_cache(maxsize=2)
+def _draw(n_groups: int, n_unlucky: int) -> tuple[Ints, Floats]:
+    """Each group's bundle, and the counts; every metric has the same ones."""
+    rng, G = np.random.default_rng(0), min(n_groups, 1000)
     # A thousand random bundles of groups vary as the groups themselves do.
-    groups = (rng.permutation(groups.max() + 1) % 1000)[groups]
-    G = groups.max() + 1
+    bundles = rng.permutation(n_groups) % 1000
     counts = np.zeros((1 + 2 * N_DRAWS, G + n_unlucky))
     counts[0, :G] = 1
     counts[1:, :G] = rng.multinomial(G, np.full(G, 1 / G), 2 * N_DRAWS)
     counts[-N_DRAWS:, G:] = rng.poisson(2 / n_unlucky, (N_DRAWS, n_unlucky))
+    counts.flags.writeable = False
+    return bundles, counts
+
+
+def resample(labels: Labels, n_unlucky: int) -> Resamples:
+    """Resamples of the labelled rows, and of some unlucky ones after them."""
+    names, groups = np.unique(labels.independent, return_inverse=True)
+    bundles, counts = _draw(len(names), n_unlucky)
+    groups, G, w = bundles[groups], counts.shape[1] - n_unlucky, labels.weight
     return Resamples(
         counts,
         np.r_[groups, G : G + n_unlucky],

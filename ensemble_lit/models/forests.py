@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 from sklearn.base import clone, is_classifier
 from sklearn.utils.validation import has_fit_parameter
 
@@ -42,10 +41,7 @@ def _tree_agrees(tree: Any, X: Any, residuals: Floats, counts: Ints) -> bool:
     def total(values: Any) -> Floats:
         return np.asarray(np.bincount(leaf, values, nodes.node_count)[ends])
 
-    # A row that lies on a threshold may fall on its other side, and
-    # scikit-learn 1.7 sends some rows with gaps another way than in training.
-    gaps = 0 if issparse(X) else np.isnan(X.astype(float)).any(1).mean()
-    slack = (0.01 + min(gaps / 2, 0.3)) * len(leaf)
+    slack = 0.01 * len(leaf)  # a row on a threshold may fall on its other side
     if abs(total(None) - nodes.n_node_samples[ends]).sum() > slack:
         return False
     if tree.monotonic_cst is not None:  # its leaves were moved

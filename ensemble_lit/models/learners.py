@@ -8,7 +8,9 @@ __all__ = ['Learners', 'LearnerEnsemble']
 # %% ../../nbs/5_internals/05_learners.ipynb #f2aed250
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +20,11 @@ from sklearn.utils.metadata_routing import MetadataRouter
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import validate_data
 
-from ..core.frames import count_rows, take_rows
+from ensemble_lit.core.frames import (
+    count_rows,
+    plain_numbers,
+    take_rows,
+)
 from ..core.holdouts import Holdouts
 from ..core.inputs import Bools, Floats, Ints, Seed
 from ..core.memory import chunks
@@ -88,6 +94,13 @@ def _protected(X: Any) -> Any:
         return view
     return X.copy() if hasattr(X, "copy") else X
 
+# %% ../../nbs/5_internals/05_learners.ipynb #a3ed9974
+def _takes_arrays(member: Any) -> bool:
+    modules = "tree", "linear_model", "neighbors", "svm", "ensemble._forest"
+    return type(member).__module__.startswith(
+        tuple(f"sklearn.{m}" for m in modules)
+    )
+
 # %% ../../nbs/5_internals/05_learners.ipynb #41a44610
 @dataclass(frozen=True, eq=False)
 class Learners:
@@ -103,12 +116,15 @@ class Learners:
         self, X: Any, wanted: Iterable[int], n_jobs: int | None
     ) -> Iterable[Floats]:
         """The predictions of the `wanted` members, one after another."""
-        inputs = self.encoding(X)
+        inputs, numbers = self.encoding(X), cache(partial(plain_numbers, X))
 
         def one(i: int) -> Floats:
-            own = inputs[self.names[i][0]]
+            member, own = self.estimators[i], inputs[self.names[i][0]]
+            if own is X and _takes_arrays(member) and numbers() is not None:
+                member, own = copy(member), numbers()
+                vars(member).pop("feature_names_in_", None)
             with blame(*self.names[i]):
-                return self.predict(self.estimators[i], _protected(own))
+                return self.predict(member, _protected(own))
 
         # Starting threads takes longer than predicting a few rows.
         if count_rows(X) < 2000 or effective_n_jobs(n_jobs) == 1:

@@ -17,6 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.inputs import Floats, check_targets, present_rows
+from ..core.intervals import natural_floor
 from .threads import one_thread
 
 # %% ../../nbs/5_internals/33_single_learners.ipynb #925332bb
@@ -69,7 +70,7 @@ class SingleRegressor(RegressorMixin, _Single):  # type: ignore[misc]
         X, y, w = self._present(X, y, sample_weight, multi_output=True)
         with one_thread():
             self._fit(X, Y := check_targets(y), w)
-        self._floor = np.where(Y.min(0) < 0, -np.inf, 0)
+        self._floor = natural_floor(Y)
         self._shape = y.shape[1:]
         return self
 
