@@ -49,7 +49,20 @@ def gasoline():
 
 def carbon_dioxide():
     months = pd.date_range("1959-01", periods=468, freq="MS")
-    return lagged(data("datasets", "co2")["value"].set_axis(months), [1, 2, 12])
+    return lagged(
+        data("datasets", "co2").iloc[:, -1].set_axis(months), [1, 2, 12]
+    )
+
+
+def natural_gas():
+    months = pd.date_range("1960-01", periods=542, freq="MS")
+    volume = data("fpp3", "canadian_gas")["Volume"].set_axis(months)
+    return lagged(volume, [1, 2, 12])
+
+
+def temperature():
+    table = data("modeldata", "Chicago")[::10]
+    return table[["date"]], table["temp"]
 
 
 def simulated(name: str, seed: int, n: int = 275):
@@ -63,6 +76,17 @@ def simulated(name: str, seed: int, n: int = 275):
     }[name]
     dates = pd.date_range("2020", periods=n)
     return pd.DataFrame({"x": x, "date": dates}), signal + rng.normal(0, 0.5, n)
+
+
+SERIES = [
+    unemployment,
+    ridership,
+    electricity,
+    gasoline,
+    carbon_dioxide,
+    natural_gas,
+    temperature,
+]
 
 
 def trial(X, y, cut: int) -> list[float]:
@@ -90,7 +114,7 @@ def summary(name: str, trials) -> list:
 
 
 def accuracy_rows(n_runs: int):
-    for load in unemployment, ridership, electricity, gasoline, carbon_dioxide:
+    for load in SERIES:
         X, y = load()
         cuts = np.linspace(len(y) / 2, len(y) / 1.1, 8).astype(int).tolist()
         yield summary(load.__name__, [(X, y, cut) for cut in cuts])

@@ -56,7 +56,7 @@ if sys.version_info < (3, 15):  # it has no later build yet
         CatBoostRegressor(**CAT, random_seed=1),
         CatBoostRegressor(**CAT),
     ]
-    CAT_CLASSIFIERS = [CatBoostClassifier(**CAT, cat_features=("colour",))]
+    CAT_CLASSIFIERS = [CatBoostClassifier(**CAT, cat_features=["colour"])]
 
 
 def ensemble(member, **options):
@@ -110,7 +110,8 @@ def test_routed_weights_go_where_they_are_requested(make):
         TransformedTargetRegressor(),
         VotingRegressor([("a", Ridge()), ("b", "drop")]),
         RandomForestRegressor(3, random_state=5),
-        XGBRegressor(n_estimators=5, subsample=0.5, random_state=5),
+        XGBRegressor(n_estimators=5, subsample=0.5),
+        *CAT_REGRESSORS,
         LGBMRegressor(n_estimators=5, verbose=-1),
     ],
     ids=lambda member: type(member).__name__,
@@ -219,6 +220,7 @@ def test_early_stopping_takes_a_set_of_its_own():
             labels[:90],
             eval_set=[(X[90:], labels[90:])],
             xgb__verbose=False,
+            xgb__sample_weight_eval_set=[w[90:]],
             lgb__callbacks=[early_stopping(3, verbose=False)],
         )
     assert model.estimators_[0].estimator.best_iteration < 200
@@ -238,6 +240,7 @@ LIGHT = {
     [
         *CAT_REGRESSORS,
         LGBMRegressor(**LIGHT, seed=1),
+        LGBMRegressor(**LIGHT, bagging_seed=1),
         XGBRegressor(n_estimators=5, subsample=0.5, seed=1),
         GridSearchCV(
             Pipeline([("model", Ridge())]),
@@ -300,3 +303,29 @@ def test_a_whole_fit_shows_one_bar(model, time, capsys):
     shown = capsys.readouterr().err
     assert shown.count("\n") == 1
     assert "100%" in shown.rpartition("\r")[2]
+
+
+@pytest.mark.parametrize(
+    "booster",
+    [
+        XGBClassifier(n_estimators=5, objective="multi:softprob"),
+        LGBMClassifier(n_estimators=9, objective="multiclass", verbose=-1),
+        LGBMClassifier(n_estimators=9, class_weight={"c": 5}, verbose=-1),
+    ],
+)
+def test_a_booster_of_several_classes_may_lack_one(booster):
+    labels = np.array(["c", *np.where(X[1:, 0] > 0, "a", "b")])
+    model = ensemble(booster).fit(X, labels)
+    assert (model.predict(X) == labels).mean() > 0.9
+    assert model.oob_decision_function_[0, 2] < 0.2
+
+
+@pytest.mark.parametrize("member", CAT_REGRESSORS[:1])
+def test_a_member_may_see_a_constant_target(member):
+    model = ensemble(member).fit(X, 1.0 * (np.arange(120) == 0))
+    assert model.oob_prediction_[0] == 0
+
+
+def test_a_kernel_that_is_not_square_is_refused():
+    with pytest.raises(ValueError, match="must be square"):
+        ensemble(SVR(kernel="precomputed")).fit(X[:100] @ X.T, y[:100])

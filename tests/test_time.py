@@ -9,10 +9,11 @@ import polars as pl
 import pytest
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, KFold, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from ensemble_lit import (
@@ -116,7 +117,8 @@ def test_everything_works_after_a_fit_with_time(name):
         DAYS[:200].to_period(),
         pd.period_range("1950Q1", periods=200, freq="Q"),
         list(DAYS[:200].date),
-        DAYS[:200].strftime("%Y-%m-%d"),
+        *(DAYS[:200].strftime(f) for f in ("%Y-%m-%d", "%Y%m%d", "%d/%m/%Y")),
+        pd.period_range("1990-01", periods=200, freq="M").astype(str),
         pl.Series(DAYS[:200].to_numpy()),
         pd.DataFrame({"t": np.arange(200) / 7}),
         pd.array(range(200), "Int64"),
@@ -208,7 +210,10 @@ def test_the_estimate_and_the_intervals_hold_on_drifting_series():
         ({}, np.zeros(200), "two or more distinct"),
         ({}, np.arange(199), "one value for each row"),
         ({}, [None, *range(199)], "missing"),
-        ({}, DAYS[:200].strftime("%d/%m/%Y"), "pd.to_datetime"),
+        ({}, ["03/04/2020", "04/03/2020"] * 100, "pd.to_datetime"),
+        ({}, ["", *DAYS[:199].astype(str)], "pd.to_datetime"),
+        ({}, pd.MultiIndex.from_product([[1, 2], DAYS[:100]]), "get_level"),
+        ({}, "date", "such as X"),
         ({"weights": "member"}, np.arange(200), "members of its own"),
         ({"time_cv": KFold()}, np.arange(200), "earlier times"),
         ({"time_cv": 5}, np.arange(200), "must be a splitter"),
@@ -228,13 +233,16 @@ def dated(X, where):
         "index": lambda: frame.set_index(days),
         "periods": lambda: frame.set_index([frame.index, days.to_period()]),
         "column": lambda: frame.assign(day=days),
+        "second": lambda: frame.assign(
+            born=days[np.arange(len(X)) * 173 % len(X)], day=days
+        ),
         "text": lambda: frame.assign(day=days.strftime("%d/%m/%Y")),
         "polars": lambda: pl.from_pandas(frame.assign(day=days.date)),
     }[where]()
 
 
 @pytest.mark.parametrize(
-    "where", ["index", "periods", "column", "text", "polars"]
+    "where", ["index", "periods", "column", "second", "text", "polars"]
 )
 def test_dated_rows_that_help_each_other_draw_a_warning(where):
     X, y, t = drifting(n=400)
@@ -272,3 +280,42 @@ def test_with_routing_on_time_and_groups_arrive_unasked(name):
         search.fit(X, y, time=t, groups=t % 10, sample_weight=1.0 + t % 2)
     wanted = clone(MODELS[name]).fit(X, y, 1.0 + t % 2, t % 10, time=t)
     assert search.best_estimator_.error_ == wanted.error_
+
+
+def test_the_warning_names_the_level_that_holds_the_dates():
+    X, y, _ = drifting(n=400)
+    with pytest.warns(UserWarning, match=r"time=X.index.get_level_values\(1\)"):
+        trees().fit(dated(X, "periods"), y)
+
+
+def test_a_member_that_cannot_forecast_fits_without_time():
+    t = np.arange(120)
+    X = dated(np.c_[np.sin(t / 9), t >= 100], "index")
+    y = 3 * X["x0"] + np.random.default_rng(0).normal(size=120)
+    hot = make_column_transformer(
+        (OneHotEncoder(), ["x1"]), remainder="passthrough"
+    )
+    model = EnsembleRegressor(make_pipeline(hot, Ridge()), random_state=0)
+    assert model.fit(X, y).error_ < 1.5
+    with pytest.raises(ValueError, match="later origins with time_cv"):
+        model.fit(X, y, time=t)
+
+
+def test_a_class_that_was_never_forecast_is_in_every_set():
+    X, _, t = drifting()
+    y = np.where((t < 30) & (t % 2 == 0), 2, X[:, 0] > 0)
+    model = EnsembleClassifier(LogisticRegression(max_iter=999))
+    model.fit(X, y, time=t)
+    with pytest.warns(UserWarning, match=r"Every set has classes_\[2\]"):
+        assert model.predict_set(X, by_class=True)[:, 2].all()
+    with pytest.raises(ValueError, match="No row of that class"):
+        model.precision_recall(2)
+
+
+def test_an_ensemble_within_an_ensemble_gets_the_times_and_groups():
+    X, y, t = drifting()
+    model = EnsembleRegressor(trees(), n_members=2)
+    inner = model.fit(X, y, groups=t // 5, time=t).estimators_[0]
+    assert inner.origins_.last[-1] > 150
+    masks = inner.holdout_masks_.reshape(-1, 5, 10)
+    assert (masks == masks[:, :1]).all()

@@ -123,6 +123,8 @@ class PrecisionRecall(Shown):
 def precision_recall(held: HeldOut) -> PrecisionRecall:
     """Equation (2), for the second of two classes."""
     y, p = held.labels.targets[:, 1], held.mean()[:, 1]
+    if not y.any():
+        raise ValueError("No row of that class was held out, or forecast.")
     levels = np.arange(100) / 100
     edges = np.union1d(np.quantile(p, levels), np.quantile(p[y > 0], levels))
 

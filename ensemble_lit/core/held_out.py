@@ -69,7 +69,7 @@ def testable(held: HeldOut) -> HeldOut:
     if len(np.unique(held.labels.groups)) < 3:
         raise ValueError(
             "Fewer than three rows or groups were held out by two members. Add "
-            "rows, or raise n_members or holdout until their product is 2."
+            "more, or raise n_members or holdout until their product is 2."
         )
     return held
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .held_out import HeldOut
 from .inputs import Bools, Floats
-from .intervals import half_width, limit_groups
+from .intervals import effective_rows, half_width, limit_groups
 
 # %% ../../nbs/3_practice/14_sets.ipynb #28a7b925
 def prediction_sets(
@@ -25,5 +25,8 @@ def prediction_sets(
         weight = limit_groups(labels.weight[rows], groups)
         whose = f"classes_[{j}]" if by_class else "every class"
         rank = weight, len(np.unique(groups)), coverage
-        limits += [half_width(shortfall[rows], *rank, f"Every set has {whose}")]
+        n = effective_rows(
+            own := shortfall[rows], labels.take(np.flatnonzero(rows))
+        )
+        limits += [half_width(own, *rank, f"Every set has {whose}", n)]
     return np.asarray(np.hstack(limits) >= 1 - P)

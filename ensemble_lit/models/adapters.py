@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from ..core.frames import take_rows
@@ -68,9 +67,9 @@ def _fit_any_labels(member: Any, X: Any, y: Any, given: dict[str, Any]) -> Any:
     sets = {
         name: [numbered(*pair) for pair in value]
         for name, value in given.items()
-        if name.endswith("eval_set")
+        if name.rpartition("__")[2] == "eval_set"
     }
-    return OwnLabels(clone(member).fit(X, codes, **given | sets), classes)
+    return OwnLabels(member.fit(X, codes, **given | sets), classes)
 
 # %% ../../nbs/5_internals/54_adapters.ipynb #06916202
 def fit_member(

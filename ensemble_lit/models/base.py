@@ -7,9 +7,10 @@ __all__ = ['MAX_MEMBERS', 'Trained', 'Fit', 'fit_ensemble', 'BaseEnsemble', 'Bas
 
 # %% ../../nbs/5_internals/01_fit.ipynb #059ef121
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from math import inf, isnan
 from typing import Any, NamedTuple, Self
 from warnings import warn
@@ -102,9 +103,17 @@ def _rehearse(
     """Train m members of each kind at each origin, and take their forecasts."""
     K, (n, q) = model.n_members, data.labels.targets.shape
     lessons = deal_lessons(data, origins, K, m, holdout, rng)
-    members = model._train_lessons(trained.members, data, lessons, rng)
     tested, shape = tested_at(origins, n, K, m), (len(trained.kind_names), q)
-    table = forecast(model._predict_members, members, shape, data.X, tested)
+    try:
+        members = model._train_lessons(trained.members, data, lessons, rng)
+        table = forecast(model._predict_members, members, shape, data.X, tested)
+    except Exception as error:
+        error.add_note(
+            "This was in forecasting later rows from earlier ones, of which "
+            f"there may be only {len(origins[0].past):,}. Let members accept "
+            "new categories, or set later origins with time_cv."
+        )
+        raise
     return members, OutOfBag(table, tested, data.labels)
 
 # %% ../../nbs/5_internals/01_fit.ipynb #2f0d1f16
@@ -224,7 +233,7 @@ def _all_or_nothing(model: object) -> Iterator[None]:
 
 # %% ../../nbs/5_internals/01_fit.ipynb #5dca8fee
 def _warn_of_dates(
-    model: BaseEnsemble, data: TrainingSet, where: str, dates: Floats
+    model: BaseEnsemble, data: TrainingSet, found: Iterable[tuple[str, Floats]]
 ) -> None:
     def rehearse(origins: Sequence[Origin]) -> Floats:
         rng = np.random.default_rng(model._fit.seed)
@@ -232,7 +241,12 @@ def _warn_of_dates(
             _, table = _rehearse(model, data, model._fit, origins, 1, 0, rng)
         return table.predictions
 
-    if neighbours_help(data, dates[data.present], model.summary_, rehearse):
+    helped = (
+        where
+        for where, dates in islice(found, 4)
+        if neighbours_help(dates[data.present], model.summary_, rehearse)
+    )
+    if where := next(helped, None):
         warn(
             f"Rows that are close in time, by {where}, help to predict each "
             "other. So error_, the metrics and the intervals are for filling "
@@ -357,7 +371,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
             New inputs. They stand in where only one member holds out a row,
             and give `weights="member"` its distances. Rows of X are ignored.
             An outer `Pipeline` transforms them only if they are named in its
-            `transform_input`.
+            `transform_input`. They are not used if `time` is given.
         time
             A date or a number for each row, in any order, with ties. Members
             still train on every row, but the weights, `error_`, the metrics,
@@ -382,7 +396,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
                 "target y is None."
             )
         rng = check_seed(self.random_state)
-        dates = find_dates(X, y) if time is None else None
+        dates = find_dates(X, y)
         y, groups, time = without_absent(sample_weight, y, groups, time)
         with _all_or_nothing(self), progress_bar(self.verbose):
             X, y = self._check_X(X, reset=True), self._check_y(y)
@@ -407,8 +421,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
                 warn_of_unproven_copies(
                     data, fit.holdouts, fit.summary, predict
                 )
-            if dates is not None:
-                _warn_of_dates(self, data, *dates)
+                _warn_of_dates(self, data, dates)
         return self
 
     def get_metadata_routing(self) -> Any:
@@ -427,6 +440,8 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
     def _known(self, name: str, value: float) -> float:
         if isnan(value):
             reason = _why_unknown(self._fit.holdouts)
+            if self._fit.forecasts is not None:
+                reason = "too few rows were forecast. Add times, or groups."
             raise AttributeError(f"{name} is not available: {reason}")
         return value
 
@@ -481,12 +496,12 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         if n_members != inf:
             check_count(n_members, "n_members")
         self._known("error_at", (estimate := self.summary_.estimate).error)
-        if isnan(forecast := estimate.at(n_members)):
+        if isnan(error := estimate.at(n_members)):
             raise ValueError(
                 "error_at needs the spread of equally weighted members. Fit "
                 'with n_members of 2 or more, and not with weights="member".'
             )
-        return forecast
+        return error
 
     def error_on(self, X_pool: Any) -> Range:
         """The expected squared error on unlabeled rows, with its 95% range.
@@ -690,6 +705,7 @@ class BaseRegressor(RegressorMixin, BaseEnsemble):  # type: ignore[misc]
 
         It suits residual plots and stacking, and is NaN where there are none.
         It is noisier than the whole ensemble, so take metrics from `evaluate`.
+        After a fit with `time` it holds the forecasts from the origins.
         """
         return self._out_of_bag("oob_prediction_")
 

@@ -6,7 +6,10 @@
 __all__ = ['check_time', 'find_dates', 'neighbours_are_alike']
 
 # %% ../../nbs/5_internals/50_dates.ipynb #de0de98c
+import re
+from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from typing import Any
 from warnings import catch_warnings
 
@@ -17,38 +20,62 @@ from scipy.stats import rankdata
 
 from ..core.frames import as_frame, cells
 from ..core.inputs import Floats, check_rows, has_missing
-from .table.cells import DATES, Column, best_reader
+from .table.cells import DATES, Column, best_reader, read
 from .table.columns import Numbers
 
-# %% ../../nbs/5_internals/50_dates.ipynb #4911a4c8
+# %% ../../nbs/5_internals/50_dates.ipynb #7cf52502
+def _read_text(values: NDArray[Any]) -> NDArray[Any]:
+    texts, codes = np.unique(values.astype(str), return_inverse=True)
+    # A year or a month stands for its first day.
+    whole = [
+        f"{text}-01-01"[:10] if re.fullmatch(r"\d{4}(-\d\d)?", text) else text
+        for text in texts.tolist()
+    ]
+    usable = [r for r in DATES if not np.isnan(read(r, whole[-1]))]
+    tried = (np.array([read(r, text) for text in whole]) for r in usable)
+    days = [each for each in tried if np.isfinite(each).all()]
+    if len({tuple(each.argsort()) for each in days}) != 1:
+        raise ValueError(
+            f"time holds text, such as {whole[0]!r}, whose order is not clear. "
+            "Convert it to numbers or dates, as by pd.to_datetime."
+        )
+    milliseconds = np.rint(days[0] * 86_400_000).astype(np.int64)
+    return np.asarray(milliseconds.astype("datetime64[ms]")[codes])
+
+# %% ../../nbs/5_internals/50_dates.ipynb #6936178e
 def check_time(time: Any, n_samples: int) -> NDArray[Any]:
     """A time for each row, in a type that sorts as time does."""
     values = np.asarray(time)
     values = values[:, 0] if values.shape == (n_samples, 1) else values
+    if not values.ndim or isinstance(values.flat[0], tuple):
+        raise ValueError(
+            "time must be one date or number for each row, such as X[name] or "
+            "X.index.get_level_values(name)."
+        )
     check_rows(values, "time", n_samples)
     if has_missing(values):
         raise ValueError("time has missing values. Drop those rows.")
     if values.dtype.kind in "biufmM":
         return values
-    if isinstance(first := values[0], str | bytes) or hasattr(first, "day"):
+    if isinstance(values[0], str | bytes):
+        return _read_text(values)
+    if isinstance(values[0], date):
         # Times with zones become UTC, of which NumPy warns.
-        with suppress(ValueError, TypeError), catch_warnings(action="ignore"):
+        with catch_warnings(action="ignore"):
             return values.astype("datetime64[us]")
-    if isinstance(first, str | bytes):
-        raise ValueError(
-            f"time holds text, such as {first!r}, that is not all of the form "
-            "2024-12-31. Convert it to dates or numbers, as by pd.to_datetime."
-        )
     numbers = np.array(values.tolist())
     return numbers if numbers.dtype.kind in "iuf" else values
 
 # %% ../../nbs/5_internals/50_dates.ipynb #3f6afa56
-def _dates_in_index(table: Any) -> NDArray[Any] | None:
+def _dates_in_index(name: str, table: Any) -> Iterator[tuple[str, Floats]]:
     index: Any = table.index if hasattr(table, "iloc") else None
     for level in range(getattr(index, "nlevels", 0)):
         if hasattr(values := index.get_level_values(level), "day"):
-            return np.asarray(np.where(values.isna(), np.nan, values.asi8))
-    return None
+            which = f".get_level_values({level})" * (index.nlevels > 1)
+            yield (
+                f"{name}.index{which}",
+                np.where(values.isna(), np.nan, values.asi8),
+            )
 
 
 def _dates_in_column(column: nw.Series[Any]) -> NDArray[Any] | None:
@@ -65,18 +92,16 @@ def _dates_in_column(column: nw.Series[Any]) -> NDArray[Any] | None:
     return None
 
 # %% ../../nbs/5_internals/50_dates.ipynb #1d420046
-def find_dates(X: Any, y: Any) -> tuple[str, Floats] | None:
-    """Where the rows' dates are, and the dates as numbers; NaN for a gap."""
-    for name, table in ("X", X), ("y", y):
-        if (dates := _dates_in_index(table)) is not None:
-            return f"{name}.index", dates
-    frame = as_frame(X)
-    for name, dtype in frame.schema.items() if frame is not None else []:
+def find_dates(X: Any, y: Any) -> Iterator[tuple[str, Floats]]:
+    """Where the rows have dates, and those as numbers; NaN for a gap."""
+    yield from [*_dates_in_index("X", X)] or _dates_in_index("y", y)
+    if (frame := as_frame(X)) is None:
+        return
+    for name, dtype in frame.schema.items():
         if not (dtype.is_numeric() or dtype.is_nested()):
-            dates = _dates_in_column(frame.get_column(name))  # type: ignore[union-attr]
+            dates = _dates_in_column(frame.get_column(name))
             if dates is not None and np.isfinite(dates).mean() > 0.5:
-                return f"X[{name!r}]", dates
-    return None
+                yield f"X[{name!r}]", dates
 
 # %% ../../nbs/5_internals/50_dates.ipynb #5cb5bc9f
 def neighbours_are_alike(values: Floats) -> bool:

@@ -51,10 +51,11 @@ def _checked_splits(n_times: int, splitter: Any) -> list[Origin]:
         ) from error
     tested = np.hstack([future for _, future in splits])
     forward = all(len(past) and past[-1] < future[0] for past, future in splits)
-    if not forward or len(np.unique(tested)) < len(tested):
+    if not forward or len(np.unique(tested[tested < n_times])) < len(tested):
         raise ValueError(
-            "time_cv must train on earlier times than it tests, and test no "
-            "time twice, as TimeSeriesSplit does."
+            f"time_cv must split the {n_times:,} distinct times, train on "
+            "earlier times than it tests, and test no time twice, as "
+            "TimeSeriesSplit does."
         )
     return splits
 
@@ -127,7 +128,7 @@ def joint_holdouts(lessons: Sequence[Lesson], n_rows: int) -> Holdouts:
             block *= 2
             block += column
             if block.max() > 2**40:
-                block = np.unique(block, return_inverse=True)[1]
+                block = encode(block)
     _, first, block = np.unique(block, return_index=True, return_inverse=True)
     return Holdouts(np.hstack([mask[first] for mask in masks]), block)
 
@@ -184,7 +185,7 @@ def summarise_forecasts(
         Holdouts(patterns, block),
         plan.origins[plan.n_unscored :],
     )
-    codes = np.unique(time, return_inverse=True)[1]
+    codes = encode(time)
     tested = np.unique(codes[np.hstack([future for _, future in scored])])
     labels = replace(table.labels, stretches=stretches(codes, tested))
     oob = OutOfBag(table.predictions, holdouts, labels)
@@ -206,7 +207,6 @@ def summarise_forecasts(
 
 # %% ../../nbs/5_internals/51_forecasts.ipynb #4c4816a8
 def neighbours_help(
-    data: TrainingSet,
     dates: Floats,
     summary: Summary,
     rehearse: Callable[[Sequence[Origin]], Floats],
@@ -229,14 +229,17 @@ def neighbours_help(
     by_neighbours = np.square(np.diff(Y[rows], 2, axis=0) / 2).mean()
     if by_neighbours * held.labels.scale**2 < summary.estimate.error:
         return True
-    codes = np.unique(dates[rows], return_inverse=True)[1]
+    codes = encode(dates[rows])
     origins = [
         Origin(*(np.sort(rows[np.isin(codes, own)]) for own in split))
         for split in split_times(int(codes.max()) + 1)[-3:]
     ]
     later = np.hstack([future for _, future in origins])
-    with catch_warnings(action="ignore"):
-        table = rehearse(origins)[later, 0]
+    try:
+        with catch_warnings(action="ignore"):
+            table = rehearse(origins)[later, 0]
+    except Exception:  # as at a new category; the user asked for no forecast
+        return False
     forecasts = np.einsum("njq,nj->nq", table, summary.mixture[later])
     ahead = np.square(forecasts - Y[later]).sum(1)
     between = np.square(held.predictions[later, 0] - Y[later]).sum(1)

@@ -85,7 +85,7 @@ def was_fitted_on(
             residuals = (answer(forest, member, own[rows]) - Y[rows]) / unit
             agrees = _tree_agrees(member, own[rows], residuals, counts)
         else:
-            agrees = weighted or _refit_agrees(forest, member, own, y, draws[k])
+            agrees = _refit_agrees(forest, member, own, y, draws[k])
         if not agrees:
             return False
     return True

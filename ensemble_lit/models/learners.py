@@ -263,6 +263,11 @@ class LearnerEnsemble(BaseEnsemble):
             refuse_frozen(kind := kinds[name])
             kind = without_encoder(kind) if name in encoding.encoders else kind
             pairwise = get_tags(kind).input_tags.pairwise
+            if pairwise and np.shape(X)[1:] != data.present.shape:
+                raise ValueError(
+                    f"Member {name!r} takes a precomputed kernel, so X must be "
+                    "square, with a column for each row that fit is given."
+                )
             inputs[name] = Inputs(
                 X,
                 member_arguments(kind, name, list(kinds), data.arguments),

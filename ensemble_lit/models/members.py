@@ -8,7 +8,7 @@ __all__ = ['refuse_frozen', 'blame', 'check_answer', 'Inputs', 'Job', 'train_mem
 # %% ../../nbs/5_internals/04_members.ipynb #9073c9e4
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,8 +16,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from joblib.parallel import get_active_backend
 from sklearn import config_context
-from sklearn.base import clone
-from sklearn.dummy import DummyClassifier
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils.parallel import Parallel, delayed
 
@@ -26,7 +25,9 @@ from ..core.holdouts import Holdouts
 from ..core.inputs import Floats, Ints
 from ..core.out_of_bag import empty_table
 from .adapters import fit_member
+from .arguments import weight_argument
 from .progress import advance
+from .seeds import fresh_copy
 from .training_set import TrainingSet, cut
 
 # %% ../../nbs/5_internals/04_members.ipynb #366cdbc9
@@ -36,7 +37,7 @@ def _frozen_predictors(part: Any, transforms: bool = False) -> Iterator[Any]:
     if isinstance(part, dict | list | tuple):
         children = part.values() if isinstance(part, dict) else part
     elif hasattr(part, "get_params") and not isinstance(part, type):
-        if clone(part) is not part:
+        if fresh_copy(part) is not part:
             children = part.get_params(deep=False).values()
         elif hasattr(part, "predict") and not (
             transforms and hasattr(part, "transform")
@@ -59,6 +60,14 @@ def refuse_frozen(estimator: Any) -> None:
         )
 
 # %% ../../nbs/5_internals/04_members.ipynb #ee82fde1
+_ADVICE = {
+    "could not convert string": "Make the member a pipeline that encodes "
+    "strings, such as make_pipeline(TableEncoder(), member).",
+    "'groups' parameter should not be None": "Pass groups to fit. To reach "
+    "this deep, they need sklearn.set_config(enable_metadata_routing=True).",
+}
+
+
 @contextmanager
 def blame(name: str, k: int) -> Iterator[None]:
     """Put a member's name on whatever goes wrong inside."""
@@ -70,11 +79,9 @@ def blame(name: str, k: int) -> Iterator[None]:
             error.args = (f"{label}: {error.args[0]}",)
         else:
             error.add_note(label)
-        if "could not convert string" in str(error):
-            error.add_note(
-                "Make the member a pipeline that encodes strings, such as "
-                "make_pipeline(TableEncoder(), member)."
-            )
+        for sign, advice in _ADVICE.items():
+            if sign in str(error):
+                error.add_note(advice)
         raise
 
 
@@ -107,23 +114,48 @@ class Job:
 
     inputs: dict[str, Inputs]  # for each kind
     y: Any
+    classes: Any  # None for numbers
     holdouts: Holdouts
     predict: Predict | None  # (member, X) -> (rows, outputs)
+
+# %% ../../nbs/5_internals/04_members.ipynb #3f4ff549
+def _fit_rows(
+    job: Job, member: Any, name: str, rows: Ints, extra: Any = ()
+) -> Any:
+    """The member fitted on `rows`, and on a weightless row of each `extra`."""
+    X, arguments, routed, positions = job.inputs[name]
+    y, n = job.y[rows], len(rows)
+    if len(extra):
+        rows, y = np.r_[rows, rows[:1].repeat(len(extra))], np.r_[y, extra]
+    arguments = cut(arguments, len(job.y), rows)
+    if len(extra):
+        key = "sample_weight" if routed else weight_argument(member, name)
+        arguments[key] = arguments.get(key, 1.0) * (np.arange(len(rows)) < n)
+    own = None if positions is None else positions[rows]
+    return fit_member(member, take_rows(X, rows), y, arguments, own)
+
+
+def _fit(job: Job, member: Any, name: str, rows: Ints) -> Any:
+    y = job.y[rows]
+    if member is None:  # it would see one class, which many refuse
+        return DummyClassifier().fit(y, y)
+    try:
+        return _fit_rows(job, member, name, rows)
+    except Exception:
+        if job.classes is None:
+            if (y == y[0]).all() and (job.y != y[0]).any():
+                return DummyRegressor().fit(y, y)
+        elif len(absent := np.setdiff1d(job.classes, y)):
+            with suppress(Exception):
+                return _fit_rows(job, member, name, rows, absent)
+        raise
 
 
 def _train_one(job: Job, member: Any, name: str, k: int) -> tuple[Any, Any]:
     train, test = (job.holdouts.rows(k, held=held) for held in (False, True))
-    X, arguments, routed, positions = job.inputs[name]
+    X, _, routed, _ = job.inputs[name]
     with blame(name, k), config_context(enable_metadata_routing=routed):
-        if member is None:  # it would see one class, which many refuse
-            member, arguments = DummyClassifier(), {}
-        member = fit_member(
-            member,
-            take_rows(X, train),
-            job.y[train],
-            cut(arguments, len(job.y), train),
-            None if positions is None else positions[train],
-        )
+        member = _fit(job, member, name, train)
         if job.predict is None or not len(test):
             return member, None
         return member, job.predict(member, take_rows(X, test))
@@ -169,7 +201,9 @@ def train_members(
     """Fit each (member, name, k), kind first, and predict out of bag."""
     size, n_outputs = holdouts.patterns.shape[1], data.labels.targets.shape[1]
     members, table = [], empty_table(holdouts, len(tasks) // size, n_outputs)
-    results = _run(Job(inputs, data.y, holdouts, predict), tasks, n_jobs)
+    results = _run(
+        Job(inputs, data.y, data.classes, holdouts, predict), tasks, n_jobs
+    )
     for i, (member, predictions) in enumerate(results):
         kind, k = divmod(i, size)
         members.append(member)

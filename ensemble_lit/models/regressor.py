@@ -35,7 +35,8 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         A regressor, or a list of (name, regressor) kinds whose parameters are
         `estimator__<name>__<parameter>`. Put any preprocessing inside it, as a
         pipeline. None is `default_kinds()`: two kinds of kernel ridge and
-        gradient boosting, which take raw pandas and Polars frames.
+        gradient boosting, which take raw pandas and Polars frames. If `fit` is
+        given `time`, it is `default_kinds(forecast=True)`.
     n_members
         Members of each kind, 100,000 at most. Kinds share their hold-outs.
     holdout
@@ -47,7 +48,8 @@ class EnsembleRegressor(LearnerEnsemble, BaseRegressor):
         "auto" learns a weight for each kind, and "uniform" is the plain mean.
         "member" is KV 14, a weight for each member, which over-fits small
         data. Weights are non-negative and sum to 1, so a prediction lies
-        between the members'. With nothing held out they stay uniform.
+        between the members'. With nothing held out they stay uniform. A fit
+        with `time` refuses "member".
     time_cv
         The origins, if `fit` is given `time`: a scikit-learn splitter, which is
         shown the distinct times in order. `TimeSeriesSplit(test_size=6, gap=1)`

@@ -174,10 +174,11 @@ class RidgeEnsemble(BaseRegressor):
     n_members
         The number of members for each penalty.
     holdout
-        The fraction of rows that each member leaves out. None is 0.2, raised
-        until two members hold out each row. "auto" takes the best forecast of
-        `plan_ridge`, or trains trial ensembles where that does not apply: with
-        groups, sample weights, no intercept, or a very large sparse X.
+        The fraction of rows that each member leaves out. None is 0.2, raised to
+        0.5 at most until two members hold out each row. "auto" takes the best
+        forecast of `plan_ridge`, or trains trial ensembles where that does not
+        apply: with groups, time, sample weights, no intercept, fewer than ten
+        distinct rows, or a very large sparse X.
     weights
         "auto" learns a weight for each penalty, "uniform" learns none, and
         "member" learns one for each member (KV 14).
