@@ -47,13 +47,6 @@ def gasoline():
     return lagged(supply[-650:], [1, 2, 3, 52])
 
 
-def carbon_dioxide():
-    months = pd.date_range("1959-01", periods=468, freq="MS")
-    return lagged(
-        data("datasets", "co2").iloc[:, -1].set_axis(months), [1, 2, 12]
-    )
-
-
 def natural_gas():
     months = pd.date_range("1960-01", periods=542, freq="MS")
     volume = data("fpp3", "canadian_gas")["Volume"].set_axis(months)
@@ -83,7 +76,6 @@ SERIES = [
     ridership,
     electricity,
     gasoline,
-    carbon_dioxide,
     natural_gas,
     temperature,
 ]
