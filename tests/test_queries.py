@@ -86,7 +86,7 @@ def test_raw_frames(library, strategy):
     columns = {
         "size": size,
         "town": rng.choice(["Ayr", "Wick", None], 90).tolist(),
-        "sold": np.datetime64("2020-01-01", "ms") + np.arange(90) * 10**8,
+        "sold": np.datetime64("2020-01-01", "ms") + np.arange(90).astype("m8[D]"),
         "note": [f"house {i}" for i in range(90)],
         "empty": np.full(90, np.nan),
     }

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn.utils import _safe_indexing
 
 from .decomposition import ambiguity
 from .fingerprints import fingerprints
+from .frames import take_rows
 from .inputs import Floats, Ints, check_count
 from .matching import standard_inputs
 from .memory import chunks
@@ -22,39 +22,60 @@ from .memory import chunks
 type Predictor = Callable[[Any], Floats]
 
 # %% ../../nbs/3_practice/23_queries.ipynb #ceb8d009
-def _guess(inputs: Floats, mean: Floats, known: slice, spread: float) -> Floats:
-    """The guess (2) at every row, from the labelled rows `known`."""
+def _guess(
+    inputs: Floats, mean: Floats, known: slice, spread: float
+) -> tuple[Floats, Floats]:
+    """The guess (2) from the labelled rows `known`, and the slopes' sizes."""
     from sklearn.linear_model import RidgeCV
 
-    if len(mean[known]) < 3 or spread == 0:
-        return mean
-    line = RidgeCV(inputs.shape[1] * np.logspace(-3, 2, 11))
+    width = inputs.shape[1]
+    if len(mean[known]) < 3 or not np.ptp(mean[known], axis=0).any():
+        return mean, np.zeros(width)
+    line = RidgeCV(width * np.logspace(-3, 2, 11))
     line.fit(inputs[known], mean[known])
     opinion = line.predict(inputs).reshape(mean.shape)
     if mean.shape[1] > 1 and np.allclose(mean.sum(1), 1) and mean.min() >= 0:
         opinion = opinion.clip(0, 1)  # they are class probabilities
-    trust = 2 * spread / max(2 * spread, -line.best_score_)
-    guess: Floats = mean + trust * (opinion - mean)
-    return guess
+    trust = 2 * spread / (max(2 * spread, -line.best_score_) or 1.0)
+    slopes = np.linalg.norm(line.coef_.reshape(-1, width), axis=0)
+    return mean + trust * (opinion - mean), slopes
 
-# %% ../../nbs/3_practice/23_queries.ipynb #7570aa78
-def _cover(between: Floats, nearest: Floats, doubt: Floats, n: int) -> Ints:
-    """Minimise (3) greedily. `nearest` is the distance to a labelled row."""
-    gain = doubt @ (nearest[:, None] - between).clip(min=0)
+# %% ../../nbs/3_practice/23_queries.ipynb #81ee4f67
+_NOISE = 0.05
+
+
+def _cover(C: Floats, share: Floats, n: int) -> Ints:
+    """Take the row of greatest gain (4), update by (3), and repeat."""
     picks = np.empty(n, dtype=np.intp)
-    for i in range(n):
-        pick = picks[i] = gain.argmax()
-        gain[pick] = -np.inf
-        j = np.flatnonzero(between[pick] < nearest)
-        old, new = nearest[j, None], between[pick, j, None]
-        gain -= doubt[j] @ (old - between[j].clip(new, old))
-        nearest = np.minimum(nearest, between[pick])
+    for step in range(n):
+        gain = share @ C**2 / (C.diagonal() + _NOISE)
+        gain[picks[:step]] = -np.inf
+        i = picks[step] = gain.argmax()
+        C = C - np.outer(C[i], C[i] / (C[i, i] + _NOISE))
     return picks
 
-# %% ../../nbs/3_practice/23_queries.ipynb #6bd7f893
+# %% ../../nbs/3_practice/23_queries.ipynb #9863c87d
+def _given(C: Floats, rows: slice, known: slice | list[int]) -> Floats:
+    """The covariance (5) of `rows`, once the rows `known` have labels."""
+    across, within = C[known, rows], C[known][:, known]
+    noisy = within + _NOISE * np.eye(len(within))
+    return np.asarray(C[rows, rows] - across.T @ np.linalg.solve(noisy, across))
+
+# %% ../../nbs/3_practice/23_queries.ipynb #dd2d3afa
+def _covariance(z: Floats, doubt: Floats) -> Floats:
+    """Equation (6)."""
+    from sklearn.metrics import euclidean_distances
+
+    C: Floats = 1 / (1 + 2 * euclidean_distances(z, squared=True))
+    C += (1 + z @ z.T) / 2
+    C *= np.sqrt(np.outer(doubt, doubt))
+    return C
+
+# %% ../../nbs/3_practice/23_queries.ipynb #be3af041
 def _scaled(description: Floats) -> Floats:
-    """Rows as points whose total variance is one, unless they all coincide."""
+    """Rows as centred points of total variance one, unless they coincide."""
     points = (description - description[0]).reshape(len(description), -1)
+    points -= points.mean(0)
     return np.asarray(points / (points.var(0).sum() ** 0.5 or 1.0))
 
 
@@ -62,21 +83,16 @@ def _cover_rows(
     table: Floats, weights: Floats, inputs: Floats, share: Floats, n: int
 ) -> Ints:
     """Choose among the first `len(share)` rows; the others are labelled."""
-    from sklearn.metrics import euclidean_distances
-
     pool, known = slice(len(share)), slice(len(share), None)
     spread, mean = ambiguity(table, weights=weights), weights @ table
-    guess = _guess(inputs, mean, known, float(share @ spread[pool]))
-    doubt = (spread + ((guess - mean) ** 2).mean(1))[pool]
-    doubt += (share @ doubt or 1.0) / 100  # so that every row counts a little
-    votes = table * np.sqrt(weights)[:, None]
-    points = np.hstack([_scaled(votes), _scaled(guess), _scaled(inputs)])
-    between = euclidean_distances(points[pool])
-    if len(points[known]):
-        nearest = euclidean_distances(points[pool], points[known]).min(1)
-    else:
-        nearest = np.full(len(share), between.max())
-    return _cover(between, nearest, share * doubt, n)
+    guess, slopes = _guess(inputs, mean, known, float(share @ spread[pool]))
+    doubt = spread + ((guess - mean) ** 2).mean(1)  # (1)
+    doubt += (share @ doubt[pool] or 1.0) / 100  # every row counts a little
+    votes = _scaled(table * np.sqrt(weights)[:, None])
+    columns = _scaled(inputs * np.sqrt(slopes + (slopes.mean() or 1.0) / 10))
+    z = _scaled(np.hstack([votes, 3**0.5 * columns]))
+    C = _given(_covariance(z, doubt / (share @ doubt[pool])), pool, known)
+    return _cover(C, share, n)
 
 # %% ../../nbs/3_practice/23_queries.ipynb #f5ab765c
 def _prioritise(
@@ -102,7 +118,7 @@ def _check_rows(X: Any, name: str) -> Any:
     return X
 
 # %% ../../nbs/3_practice/23_queries.ipynb #a25a4cdb
-_SCREENED, _SAMPLED, _COVERED = 50_000, 2000, 500
+_SCREENED, _SAMPLED, _COVERED = 50_000, 1000, 500
 
 
 def choose_queries(
@@ -131,7 +147,7 @@ def choose_queries(
     rows = rng.permutation(rows[~np.isin(offered, seen, assume_unique=True)])
     known = rng.permutation(known)
     if len(known):  # let the members refuse a table with the wrong columns
-        predict_members(_safe_indexing(X_labeled, known[:1]))
+        predict_members(take_rows(X_labeled, known[:1]))
     if len(rows) < n:
         raise ValueError(
             f"n is {n:,}, but X_pool has only {len(rows):,} distinct rows that "
@@ -140,18 +156,18 @@ def choose_queries(
     if strategy == "cover":
         rows = rows[: max(_SCREENED, 4 * n)]
     spread = np.empty(len(rows))
-    first = _safe_indexing(X_pool, rows[:1])
+    first = take_rows(X_pool, rows[:1])
     width = predict_members(first).size + getattr(first, "size", 1)
     for part in chunks(len(rows), width, budget=2**20):
-        table = predict_members(_safe_indexing(X_pool, rows[part]))
+        table = predict_members(take_rows(X_pool, rows[part]))
         spread[part] = ambiguity(table, weights=weights)
     if strategy == "ambiguity":
         return rows[np.argsort(-spread, kind="stable")[:n]]
     order, counts = _prioritise(spread, _SAMPLED, rng)
     rows = rows[order]
-    parts = [_safe_indexing(X_pool, rows[:_SAMPLED])]
+    parts = [take_rows(X_pool, rows[:_SAMPLED])]
     if len(known):
-        parts.append(_safe_indexing(X_labeled, known[:_SAMPLED]))
+        parts.append(take_rows(X_labeled, known[:_SAMPLED]))
     table = np.concatenate([predict_members(p) for p in parts], dtype=float)
     inputs, share = standard_inputs(parts), counts / counts.sum()
     picks = _cover_rows(table, weights, inputs, share, min(n, _COVERED))
