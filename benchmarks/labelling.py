@@ -1,7 +1,7 @@
-"""The labelling loop, as the benchmarks `queries` and `pool_error` run it.
+"""The labelling loop, as the benchmark `queries` runs it.
 
-`query` and `error_on` were tuned on every other data set, with other seeds than
-these. The remaining sets played no part in their design.
+`query` and `error_on` were tuned on every other data set. The remaining sets
+played no part in their design.
 """
 
 from functools import cache
@@ -63,12 +63,12 @@ def score(model, X, y) -> tuple[float, float]:
     return brier.mean(), np.mean(model.classes_[P.argmax(1)] != y)
 
 
-def real_run(name: str, rule: str, seed: int, member=None) -> list[Round]:
+def real_run(name, rule, seed, sizes=None, member=None) -> list[Round]:
     """From 30 labels to 100, or to half of a small pool, in batches of ten."""
     X, y = load(name)
     order = np.random.default_rng(seed).permutation(len(y))
     pool, test = np.split(order, [2 * len(y) // 3])
-    sizes = range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
+    sizes = sizes or range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
     ensemble = EnsembleRegressor if name in NAMES else EnsembleClassifier
     model = ensemble(member, random_state=seed)
     return [
@@ -82,7 +82,7 @@ def real_run(name: str, rule: str, seed: int, member=None) -> list[Round]:
 
 
 @cache
-def real_runs(name: str, rule: str, n_runs: int) -> Round:
+def real_runs(name: str, rule: str, seeds: range, sizes=None) -> Round:
     """The default model's rounds, with each field as (runs, rounds)."""
-    runs = Parallel(-1)(delayed(real_run)(name, rule, s) for s in range(n_runs))
+    runs = Parallel(-1)(delayed(real_run)(name, rule, s, sizes) for s in seeds)
     return Round(*np.moveaxis(np.array(runs), 2, 0))

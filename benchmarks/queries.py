@@ -1,10 +1,6 @@
-"""`query` against random choice: the error it leads to, and what it costs.
+"""`query` against random choice and scikit-activeml, and `error_on` after it."""
 
-The "cover" rule was developed on every other set in `datasets.NAMES`. The rest
-played no part in its design.
-"""
-
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -12,90 +8,98 @@ from scipy.stats import gmean
 from sklearn.datasets import make_friedman1
 from sklearn.tree import DecisionTreeRegressor
 
-from benchmarks.datasets import NAMES, load
+from benchmarks.labelling import (
+    OTHERS,
+    STRATEGIES,
+    TUNING,
+    learn,
+    real_runs,
+    score,
+)
 from benchmarks.timing import peak_megabytes, print_table, race
 from ensemble_lit import EnsembleRegressor, NetworkEnsemble
 from ensemble_lit.figures.active_learning import learn_wave
 
-STRATEGIES = ["ambiguity", "cover"]
+SEEDS, TUNING_SEEDS = range(6), range(100, 103)
 
 
-def learn(model, X, y, X_test, y_test, strategy, sizes) -> list[float]:
-    """Test errors as the first `sizes[0]` labels grow to each later size.
-
-    The rows are in random order, so random choice takes the next ones.
-    """
-    rows, errors = np.arange(sizes[0]), []
-    model.fit(X[rows], y[rows])
-    for size in sizes[1:]:
-        if strategy == "random":
-            new = np.arange(len(rows), size)
-        else:
-            new = model.query(X, X[rows], size - len(rows), strategy=strategy)
-        rows = np.concatenate([rows, new])
-        model.fit(X[rows], y[rows])
-        errors.append(np.mean((model.predict(X_test) - y_test) ** 2))
-    return errors
-
-
-def compare(model, data, sizes) -> list[list[float]]:
-    """Learning curves from one start: random choice, then each strategy."""
-    return [learn(model, *data, s, sizes) for s in ["random", *STRATEGIES]]
-
-
-def real_run(X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
-    """From 30 labels to 100, or to half of a small pool: (rules, rounds)."""
-    order = np.random.default_rng(seed).permutation(len(y))
-    pool, test = np.split(order, [2 * len(y) // 3])
-    sizes = range(30, np.clip(len(pool) // 2, 50, 100) + 1, 10)
-    data = X[pool], y[pool], X[test], y[test]
-    return np.array(
-        compare(
-            EnsembleRegressor(DecisionTreeRegressor(), random_state=seed),
-            data,
-            sizes,
-        )
-    )
-
-
-def ratios(errors: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Mean errors over random choice's, and as text with standard errors."""
+def ratios(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From (runs, rules): mean errors over the first rule's, and their s.e."""
     random, others = errors[:, :1], errors[:, 1:]
     ratio = others.mean(0) / random.mean()
     scatter = (others - ratio * random).std(0, ddof=1) / random.mean()
-    se = scatter / len(errors) ** 0.5
-    return ratio, [f"{r:.2f} ± {s:.2f}" for r, s in zip(ratio, se, strict=True)]
+    return ratio, scatter / len(errors) ** 0.5
 
 
-def real_errors(name: str, n_runs: int) -> np.ndarray:
-    """One set's learning curves: (runs, rules, rounds)."""
-    run = delayed(partial(real_run, *load(name)))
-    return np.array(Parallel(-1)(map(run, range(n_runs))))
+def as_text(ratio: np.ndarray, se: np.ndarray) -> list[str]:
+    return [f"{r:.2f} ± {s:.2f}" for r, s in zip(ratio, se, strict=True)]
 
 
-def set_row(name: str, curves: np.ndarray) -> list[str]:
-    return [name, *ratios(curves.mean(2))[1], *ratios(curves[..., -1])[1]]
+def against_random(names, rules, *settings, field="error") -> np.ndarray:
+    """Errors over random choice's, then their s.e.: (2, sets, rules)."""
+
+    def errors(name):
+        runs = (real_runs(name, r, *settings) for r in ["random", *rules])
+        return np.transpose([getattr(run, field).mean(1) for run in runs])
+
+    return np.stack([ratios(errors(name)) for name in names], axis=1)
 
 
-def summary_row(title: str, names: list[str], curves: dict) -> list[str]:
-    """Each strategy's geometric mean over the sets, and its worst set."""
-    found = np.array([ratios(curves[name].mean(2))[0] for name in names])
-    return [
-        title,
-        *(
-            f"{gmean(c):.2f} (at most {c.max():.2f}, {names[c.argmax()]})"
-            for c in found.T
-        ),
-    ]
+def over_sets(ratio: np.ndarray, se: np.ndarray) -> list[str]:
+    """The geometric mean, with the standard error from the runs."""
+    mean = gmean(ratio)
+    return as_text(mean, mean * np.linalg.norm(se / ratio, axis=0) / len(se))
+
+
+@cache
+def best_rival(task: str) -> str:
+    """scikit-activeml's best rule on the tuning sets, in two batches of 15."""
+    from benchmarks.activeml import FOR_CLASSES, FOR_NUMBERS
+
+    rules = list(FOR_NUMBERS if task == "numbers" else FOR_CLASSES)
+    found = against_random(TUNING[task], rules, TUNING_SEEDS, (30, 45, 60))
+    rows = zip(rules, over_sets(*found), strict=True)
+    print_table([f"tuning sets, {task}", "error ÷ random's"], rows)
+    return rules[gmean(found[0]).argmin()]
+
+
+def choice_rows(task: str, rules: list[str]):
+    ratio, se = against_random(OTHERS[task], rules, SEEDS)
+    for name, *found in zip(OTHERS[task], ratio, se, strict=True):
+        yield name, *as_text(*found)
+    yield "geometric mean", *over_sets(ratio, se)
+    if task == "classes":
+        wrong = against_random(OTHERS[task], rules, SEEDS, field="mistakes")
+        yield "the same, of wrong classes", *over_sets(*wrong)
+
+
+def estimate_row(task: str, rule: str) -> list[str]:
+    """Each estimate over the test error: typically, and how far off by set."""
+    sets = [real_runs(name, rule, SEEDS) for name in OTHERS[task]]
+    row = [f"{task}, {rule}"]
+    for field in "error_", "error_on":
+        ratio = np.array(
+            [getattr(s, field).mean() / s.error.mean() for s in sets]
+        )
+        row += [f"{gmean(ratio):.2f} ({ratio.min():.2f} to {ratio.max():.2f})"]
+        row += [f"{abs(ratio - 1).mean():.0%}"]
+    single = np.mean([np.median(abs(s.error_on / s.error - 1)) for s in sets])
+    held = np.mean(
+        [((s.low <= s.error) & (s.error <= s.high)).mean() for s in sets]
+    )
+    width = gmean([np.median(s.high / s.error_on) for s in sets])
+    return [*row, f"{single:.0%}", f"{held:.0%}", f"{width:.1f}"]
 
 
 def wave_run(model, seed: int) -> list[float]:
-    """One jump on [-2, 2], from one label to 40: the last errors."""
+    """One jump on [-2, 2], from one label to 40: each rule's last error."""
     X = np.random.default_rng(seed).uniform(-2, 2, (800, 1))
-    grid = np.linspace(-2, 2, 4000)[:, None]
-    data = X, np.sign(X[:, 0]), grid, np.sign(grid[:, 0])
+    grid, errors = np.linspace(-2, 2, 4000)[:, None], []
     model.set_params(random_state=seed)
-    return [curve[-1] for curve in compare(model, data, range(1, 41))]
+    for rule in ["random", *STRATEGIES]:
+        list(learn(model, X, np.sign(X[:, 0]), rule, range(1, 41)))
+        errors.append(score(model, grid, np.sign(grid[:, 0]))[0])
+    return errors
 
 
 def wave_rows(n_runs: int):
@@ -103,13 +107,13 @@ def wave_rows(n_runs: int):
         learn_wave(rule, n_runs, 300, np.random.default_rng(0)).errors[:, 39]
         for rule in ["passive", *STRATEGIES]
     ]
-    yield "KV's networks, 300 steps", *ratios(np.transpose(kv))[1]
+    yield "KV's networks, 300 steps", *as_text(*ratios(np.transpose(kv)))
     for name, model in [
         ("trees", EnsembleRegressor(DecisionTreeRegressor())),
         ("five default networks", NetworkEnsemble(n_members=5)),
     ]:
         runs = Parallel(-1)(delayed(wave_run)(model, s) for s in range(n_runs))
-        yield name, *ratios(np.array(runs))[1]
+        yield name, *as_text(*ratios(np.array(runs)))
 
 
 def cost_rows(n_pool: int):
@@ -125,18 +129,19 @@ def cost_rows(n_pool: int):
         yield f"{n_labels:,}", f"{n:,}", *seconds, *map(peak_megabytes, calls)
 
 
-def accuracy(n_runs: int = 20) -> None:
-    """Errors as a share of random choice's. Nothing here is timed."""
-    curves = {name: real_errors(name, n_runs) for name in NAMES}
-    header = ["set: error ÷ random's"]
-    for when in "all rounds", "last round":
-        header += [f"{strategy}, {when}" for strategy in STRATEGIES]
-    print_table(header, (set_row(*each) for each in curves.items()))
-    halves = ("development sets", NAMES[::2]), ("other sets", NAMES[1::2])
-    print_table(
-        ["error ÷ random's", *STRATEGIES],
-        (summary_row(*half, curves) for half in halves),
-    )
+def accuracy() -> None:
+    """The default model on the sets that were not used for tuning."""
+    for task in OTHERS:
+        rules = [*STRATEGIES, best_rival(task)]
+        header = [f"{task}: error ÷ random's", *rules]
+        print_table(header, choice_rows(task, rules))
+    header = ["÷ test error", "`error_`", "off by", "`error_on`", "off by"]
+    header += ["one fit is off by", "range holds", "high ÷ value"]
+    rules = ["random", *STRATEGIES]
+    print_table(header, (estimate_row(t, r) for t in OTHERS for r in rules))
+
+
+def wave(n_runs: int = 8) -> None:
     header = ["square wave, 40 labels: error ÷ random's", *STRATEGIES]
     print_table(header, wave_rows(n_runs))
 
@@ -150,6 +155,7 @@ def cost(n_pool: int = 1_000_000) -> None:
 
 def main() -> None:
     accuracy()
+    wave()
     cost()
 
 

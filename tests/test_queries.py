@@ -13,8 +13,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from benchmarks.datasets import load
-from benchmarks.queries import ratios, real_run, wave_run
+from benchmarks.labelling import real_run
+from benchmarks.queries import ratios, wave_run
 from benchmarks.timing import peak_megabytes
 from ensemble_lit import EnsembleClassifier, EnsembleRegressor, RidgeEnsemble
 from ensemble_lit.core.queries import choose_queries
@@ -86,7 +86,8 @@ def test_raw_frames(library, strategy):
     columns = {
         "size": size,
         "town": rng.choice(["Ayr", "Wick", None], 90).tolist(),
-        "sold": np.datetime64("2020-01-01", "ms") + np.arange(90).astype("m8[D]"),
+        "sold": np.datetime64("2020-01-01", "ms")
+        + np.arange(90).astype("m8[D]"),
         "note": [f"house {i}" for i in range(90)],
         "empty": np.full(90, np.nan),
     }
@@ -225,9 +226,12 @@ def test_both_strategies_halve_passive_error_on_a_jump():
 
 
 def test_cover_beats_random_choice_on_real_data():
-    X, y = load("meats")
-    errors = np.mean([real_run(X, y, seed) for seed in range(5)], axis=2)
-    assert ratios(errors)[0][1] < 0.95
+    def error(rule):
+        tree = DecisionTreeRegressor()
+        runs = (real_run("meats", rule, s, member=tree) for s in range(5))
+        return np.mean([each.error for run in runs for each in run])
+
+    assert error("cover") < 0.95 * error("random")
 
 
 def test_a_wide_pool_is_read_a_few_rows_at_a_time():
