@@ -1,4 +1,4 @@
-"""`query` against random choice and scikit-activeml, and `error_on` after it."""
+"""`query` against random choice and scikit-activeml; `error_on` after it."""
 
 from functools import cache, partial
 
@@ -20,7 +20,7 @@ from benchmarks.timing import peak_megabytes, print_table, race
 from ensemble_lit import EnsembleRegressor, NetworkEnsemble
 from ensemble_lit.figures.active_learning import learn_wave
 
-SEEDS, TUNING_SEEDS = range(6), range(100, 103)
+SEEDS, TUNING_SEEDS = range(5), range(100, 103)
 
 
 def ratios(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -132,12 +132,12 @@ def cost_rows(n_pool: int):
 def accuracy() -> None:
     """The default model on the sets that were not used for tuning."""
     for task in OTHERS:
-        rules = [*STRATEGIES, best_rival(task)]
+        rules = ["cover", best_rival(task)]
         header = [f"{task}: error ÷ random's", *rules]
         print_table(header, choice_rows(task, rules))
     header = ["÷ test error", "`error_`", "off by", "`error_on`", "off by"]
     header += ["one fit is off by", "range holds", "high ÷ value"]
-    rules = ["random", *STRATEGIES]
+    rules = ["random", "cover"]
     print_table(header, (estimate_row(t, r) for t in OTHERS for r in rules))
 
 

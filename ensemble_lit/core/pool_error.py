@@ -5,19 +5,51 @@
 # %% auto #0
 __all__ = ['pool_error']
 
-# %% ../../nbs/3_practice/24_pool_error.ipynb #9fec0645
+# %% ../../nbs/3_practice/24_pool_error.ipynb #33c69dd4
+from math import hypot
+
+import numpy as np
+
+from .decomposition import ambiguity
 from .display import Range
 from .inputs import Floats
 from .summary import Summary
 
-# %% ../../nbs/3_practice/24_pool_error.ipynb #3cdb1b0f
+# %% ../../nbs/3_practice/24_pool_error.ipynb #65199fbd
+_FLOOR = 1 / 15
+
+
+def _factor(error: float, held_out: float, on_pool: float) -> float:
+    """ε′/ε by (2) and (3), from ε, A and A′."""
+    return (on_pool + _FLOOR * error) / (held_out + _FLOOR * error)
+
+# %% ../../nbs/3_practice/24_pool_error.ipynb #946193a8
+def _relative_noise(values: Floats, weight: Floats, n: int) -> float:
+    """The standard error of a mean of n independent values, over that mean."""
+    known = ~np.isnan(values)
+    if not (values[known] > 0).any():
+        return 0.0
+    values, share = values[known], weight[known] / weight[known].sum()
+    return float(share @ (values / (share @ values) - 1) ** 2 / n) ** 0.5
+
+# %% ../../nbs/3_practice/24_pool_error.ipynb #086d2c52
 def pool_error(summary: Summary, table: Floats) -> Range:
     """The error on a pool, from its (rows, kinds × members, outputs)."""
-    gaps = table - (summary.weights @ table)[:, None]
-    scale = summary.held_out.labels.scale**2
-    on_pool = scale * (gaps**2).mean((0, 2)) @ summary.weights
-    held_out = summary.decomposition.ambiguity
-    factor = float(on_pool + held_out) / (2 * held_out) if held_out else 1.0
-    error, half = summary.estimate.error, 2 * summary.estimate.standard_error
-    low = max(error - half, 0)
-    return Range(factor * error, factor * low, factor * (error + half))
+    error, s = summary.estimate.error, summary.estimate.standard_error
+    labels, held = summary.held_out.labels, summary.residuals
+    rows = labels.scale**2 * ambiguity(table, weights=summary.weights)
+    A, A_pool = summary.decomposition.ambiguity, float(rows.mean())
+    most = 2.0 if labels.classes else np.inf  # no Brier score exceeds 2
+    if error == 0:  # there is nothing to scale; c is at most 15
+        return Range(A_pool, 0.0, min(A_pool / _FLOOR + 3 * s, most))
+    s_A = A * _relative_noise(held.ambiguity, held.weight, held.n_groups)
+    s_pool = A_pool * _relative_noise(rows, np.ones(len(rows)), len(rows))
+    factor = _factor(error, A, A_pool)
+    w = hypot(
+        np.log1p(3 * s / error),
+        2 * s_A / (A + _FLOOR * error),
+        2 * s_pool / (A_pool + _FLOOR * error),
+        np.log(factor),
+    )
+    ends = error * factor * np.exp([0, -w, w])
+    return Range(*ends.clip(max=most).tolist())
