@@ -20,7 +20,7 @@ from benchmarks.timing import peak_megabytes, print_table, race
 from ensemble_lit import EnsembleRegressor, NetworkEnsemble
 from ensemble_lit.figures.active_learning import learn_wave
 
-SEEDS, TUNING_SEEDS = range(5), range(100, 103)
+SEEDS, TUNING_SEEDS = range(5), range(100, 102)
 
 
 def ratios(errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -53,11 +53,11 @@ def over_sets(ratio: np.ndarray, se: np.ndarray) -> list[str]:
 
 @cache
 def best_rival(task: str) -> str:
-    """scikit-activeml's best rule on the tuning sets, in two batches of 15."""
+    """scikit-activeml's best rule on the tuning sets, in one batch of 30."""
     from benchmarks.activeml import FOR_CLASSES, FOR_NUMBERS
 
     rules = list(FOR_NUMBERS if task == "numbers" else FOR_CLASSES)
-    found = against_random(TUNING[task], rules, TUNING_SEEDS, (30, 45, 60))
+    found = against_random(TUNING[task], rules, TUNING_SEEDS, (30, 60))
     rows = zip(rules, over_sets(*found), strict=True)
     print_table([f"tuning sets, {task}", "error ÷ random's"], rows)
     return rules[gmean(found[0]).argmin()]

@@ -30,7 +30,7 @@ def _relative_noise(values: Floats, weight: Floats, n: int) -> float:
     if not (values[known] > 0).any():
         return 0.0
     values, share = values[known], weight[known] / weight[known].sum()
-    return float(share @ (values / (share @ values) - 1) ** 2 / n) ** 0.5
+    return float(np.sqrt(share @ (values / (share @ values) - 1) ** 2 / n))
 
 # %% ../../nbs/3_practice/24_pool_error.ipynb #086d2c52
 def pool_error(summary: Summary, table: Floats) -> Range:
