@@ -1,8 +1,9 @@
 """scikit-activeml's pool strategies, as rules for `labelling.learn`.
 
 Each has its default settings, sees standardised inputs, and consults the fitted
-ensemble if it consults a model. The tree-based rule grows its own tree. Those
-that refit the model for every candidate are left out, as too slow.
+ensemble if it consults a model. Those that refit the model for every candidate
+are left out, as too slow. So is RegressionTreeBasedAL, whose "representativity"
+method fails when a leaf has fewer rows than it is asked for.
 """
 
 from functools import partial
@@ -10,10 +11,8 @@ from functools import partial
 import numpy as np
 from skactiveml import pool
 from skactiveml.base import SkactivemlClassifier, SkactivemlRegressor
-from skactiveml.regressor import SklearnRegressor
 from sklearn.base import is_classifier
 from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeRegressor
 
 # name: (strategy, what its `query` calls the model)
 FOR_BOTH = {
@@ -27,10 +26,6 @@ FOR_BOTH = {
 }
 FOR_NUMBERS = FOR_BOTH | {
     "GreedySamplingTarget": (pool.GreedySamplingTarget, "reg"),
-    "RegressionTreeBasedAL": (
-        partial(pool.RegressionTreeBasedAL, "representativity"),
-        "tree",
-    ),
 }
 FOR_CLASSES = FOR_BOTH | {
     "UncertaintySampling": (
@@ -84,10 +79,7 @@ def choose(name, model, X, rows, labels, n):
     else:
         y[rows], wrapper = labels, Regressor()
     options = {}
-    if argument == "tree":
-        tree = DecisionTreeRegressor(min_samples_leaf=2, random_state=0)
-        options = {"reg": SklearnRegressor(tree)}
-    elif argument:
+    if argument:
         fitted = wrapper.wrap(model, scaler)
         options = {argument: fitted, f"fit_{argument}": False}
     rule = strategy(random_state=len(rows))
