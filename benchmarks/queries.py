@@ -66,11 +66,15 @@ def best_rival(task: str) -> str:
 def choice_rows(task: str, rules: list[str]):
     ratio, se = against_random(OTHERS[task], rules, SEEDS)
     for name, *found in zip(OTHERS[task], ratio, se, strict=True):
-        yield name, *as_text(*found)
-    yield "geometric mean", *over_sets(ratio, se)
+        run = real_runs(name, "cover", SEEDS)
+        estimates = (
+            np.mean([run.error_, run.error_on], (1, 2)) / run.error.mean()
+        )
+        yield name, *as_text(*found), *(f"{each:.2f}" for each in estimates)
+    yield "geometric mean", *over_sets(ratio, se), "", ""
     if task == "classes":
         wrong = against_random(OTHERS[task], rules, SEEDS, field="mistakes")
-        yield "the same, of wrong classes", *over_sets(*wrong)
+        yield "the same, of wrong classes", *over_sets(*wrong), "", ""
 
 
 def estimate_row(task: str, rule: str) -> list[str]:
@@ -134,6 +138,7 @@ def accuracy() -> None:
     for task in OTHERS:
         rules = ["cover", best_rival(task)]
         header = [f"{task}: error ÷ random's", *rules]
+        header += ["`error_` ÷ test error", "`error_on` ÷ test error"]
         print_table(header, choice_rows(task, rules))
     header = ["÷ test error", "`error_`", "off by", "`error_on`", "off by"]
     header += ["one fit is off by", "range holds", "high ÷ value"]
