@@ -41,12 +41,12 @@ def pool_error(summary: Summary, table: Floats) -> Range:
     A, A_pool = summary.decomposition.ambiguity, float(rows.mean())
     most = 2.0 if labels.classes else np.inf  # no Brier score exceeds 2
     if error == 0:  # there is nothing to scale; c is at most 15
-        return Range(A_pool, 0.0, min(A_pool / _FLOOR + 3 * s, most))
+        return Range(A_pool, 0.0, min(A_pool / _FLOOR + 5 * s, most))
     s_A = A * _relative_noise(held.ambiguity, held.weight, held.n_groups)
     s_pool = A_pool * _relative_noise(rows, np.ones(len(rows)), len(rows))
     factor = _factor(error, A, A_pool)
     w = hypot(
-        np.log1p(3 * s / error),
+        np.log1p(5 * s / error),
         2 * s_A / (A + _FLOOR * error),
         2 * s_pool / (A_pool + _FLOOR * error),
         np.log(factor),
