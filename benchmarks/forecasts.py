@@ -1,8 +1,8 @@
 """`fit(X, y, time=...)`: the estimate beside the next period's error.
 
 Each real series is cut at eight points from half way on. The default model is
-fitted before each cut, and tested on a tenth as many rows after it. Only the
-unemployment played a part in the design.
+fitted before each cut, and tested on a tenth as many rows after it. The design
+was tuned on the unemployment, and on the simulations with other seeds.
 """
 
 import warnings

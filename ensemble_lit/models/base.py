@@ -659,7 +659,7 @@ class BaseEnsemble(BaseEstimator, ABC):  # type: ignore[misc]
         strategy
             "ambiguity" takes the rows on which members disagree most (KV 15).
             "cover" spreads a batch over the regions where they disagree. It
-            screens 50,000 rows (or 4n) and covers a sample of 2000; picks after
+            screens 50,000 rows (or 4n) and covers a sample of 1000; picks after
             the 500th are drawn by ambiguity.
         """
         check_is_fitted(self)

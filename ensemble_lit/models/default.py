@@ -58,7 +58,8 @@ def default_kinds(
     if classify:
         learners["base rate"] = DummyClassifier()
     elif forecast:
-        learners = {name: Line(own) for name, own in learners.items()}
+        for name in "directions", "columns":
+            learners[name] = Line(learners[name])
         learners["line"] = Line()
     with config_context(enable_metadata_routing=True):
         for learner in learners.values():

@@ -113,7 +113,8 @@ def optimal_holdout(
 
     Subsets are independent (SK 11). The result is 0 if `decay` is at least
     `noise_variance`, and 1 if the students do best with no data at all. For a
-    finite ensemble, a result below 1e-4 is good to 12 places, not 10 digits.
+    finite ensemble, it is good to 10 significant digits, or to 12 decimal
+    places if it is below 1e-4.
 
     Parameters
     ----------

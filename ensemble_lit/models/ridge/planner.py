@@ -224,7 +224,8 @@ def plan_ridge(X: Any, y: ArrayLike) -> RidgePlan:
     The forecasts are for members with an intercept, on balanced hold-outs, as
     in `RidgeEnsemble`. Rows must be independent, apart from repeated inputs:
     with groups, such as several rows for each patient, the forecasts are too
-    low, and `RidgeEnsemble.fit(X, y, groups=...)` gives the honest error.
+    low, and `RidgeEnsemble.fit(X, y, groups=...)` gives the honest error. The
+    same goes for a time series, and `time=...`.
 
     Parameters
     ----------
