@@ -185,6 +185,7 @@ def on_estimates(n, container):
     forest = RandomForestRegressor(10, **SHALLOW).fit(X, y)
     f, p = model.oob_prediction_, classifier.oob_decision_function_[:, 1]
     predict = "`predict`", partial(model.predict, X)
+    binned = partial(calibration_curve, n_bins=10, strategy="quantile")
 
     def bootstrap(metric, *columns):
         """A hundredth of the 600 resamples that we take."""
@@ -206,7 +207,7 @@ def on_estimates(n, container):
         ),
         "calibration_curve": (
             classifier.calibration_curve,
-            *bootstrap(calibration_curve, labels, p),
+            *bootstrap(binned, labels, p),
         ),
         "precision_recall": (
             classifier.precision_recall,

@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
+from sklearn.base import clone
 from sklearn.datasets import make_friedman1
 from sklearn.tree import DecisionTreeRegressor
 
@@ -94,6 +95,17 @@ def test_a_fit_survives_the_loss_of_every_worker(client, tmp_path):
 
     with joblib.parallel_config(backend="dask"):
         assert_same_as_serial(fit(X, Fatal()))
+
+
+def test_the_default_model_is_the_same_on_a_cluster(client):
+    model = EnsembleRegressor(n_members=4, random_state=0)
+    serial = clone(model).fit(X[:100], y[:100])
+    with joblib.parallel_config(backend="dask"):
+        model.set_params(n_jobs=-1).fit(X[:100], y[:100])
+    assert model.error_ == pytest.approx(serial.error_, rel=1e-9)
+    assert np.allclose(
+        model.predict(X[:500]), serial.predict(X[:500]), rtol=1e-9
+    )
 
 
 def test_a_large_table_stays_out_of_the_graph(client):

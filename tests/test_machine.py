@@ -6,9 +6,12 @@ import threading
 from contextlib import contextmanager
 from importlib.metadata import version
 
+import numpy as np
 import psutil
 import pytest
 
+from ensemble_lit import EnsembleClassifier, EnsembleRegressor
+from ensemble_lit.core import memory
 from ensemble_lit.core.memory import memory_limit
 from ensemble_lit.models import threads
 
@@ -76,3 +79,12 @@ def test_the_package_has_a_version_and_loads_its_figures_late():
     )
     shown = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert shown.strip() == version("ensemble_lit")
+
+
+def test_a_default_model_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(memory, "_LIMIT", 10**8)
+    X = np.random.default_rng(0).normal(size=(10_000, 100))
+    with pytest.raises(MemoryError, match="Keeping 1,001 members"):
+        EnsembleRegressor(n_members=1001).fit(X[:100], X[:100].sum(1))
+    with pytest.raises(MemoryError, match="1,000 classes"):
+        EnsembleClassifier().fit(X, np.arange(10_000) // 10)

@@ -49,8 +49,11 @@ def _correct(
     """M for each of the fits."""
     S = np.broadcast_to(_covariances(oob, folds, weight, scale), A.shape)
     m = 1 / np.average(1 / oob.count.clip(1), weights=weight)
-    pairs = zip(A, S, strict=True)
-    return np.array([_error_matrix(*p, m, oob.n_members) for p in pairs])
+    whole = _error_matrix(A[-1], S[-1], m, oob.n_members)
+    M = np.tile(whole, (len(A), 1, 1))  # as it is without an empty fold
+    for fold in np.unique(folds):
+        M[fold] = _error_matrix(A[fold], S[fold], m, oob.n_members)
+    return M
 
 # %% ../../nbs/3_practice/10_kind_weights.ipynb #87eb33e8
 def weigh_kinds(oob: OutOfBag, folds: Ints) -> tuple[Floats, Floats]:

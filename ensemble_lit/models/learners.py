@@ -8,9 +8,11 @@ __all__ = ['Learners', 'LearnerEnsemble']
 # %% ../../nbs/5_internals/05_learners.ipynb #f2aed250
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, partial
+from pickle import PicklingError, dumps
 from typing import Any, Self
 
 import numpy as np
@@ -27,7 +29,7 @@ from ensemble_lit.core.frames import (
 )
 from ..core.holdouts import Holdouts
 from ..core.inputs import Bools, Floats, Ints, Seed
-from ..core.memory import chunks
+from ..core.memory import chunks, require_memory
 from ..core.out_of_bag import fill_table
 from ensemble_lit.models.arguments import (
     OURS,
@@ -49,6 +51,7 @@ from ensemble_lit.models.members import (
     refuse_frozen,
     train_members,
 )
+from .progress import progress_bar
 from .seeds import seeded_clones
 from .training_set import TrainingSet
 
@@ -294,6 +297,15 @@ class LearnerEnsemble(BaseEnsemble):
     def _train(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> Trained:
+        if (K := self.n_members) > 1000:  # then weigh one, before making all
+            first = Holdouts(holdouts.patterns[:, :1], holdouts.block)
+            with (
+                progress_bar(verbose=False),
+                suppress(PicklingError, TypeError),
+            ):
+                one = self._learn(data, first, np.random.default_rng(0), False)
+                size = K * len(dumps(one.members.estimators))
+                require_memory(size, f"Keeping {K:,} members", "Use fewer.")
         return self._learn(data, holdouts, rng, "time" not in data.arguments)
 
     def _train_lessons(

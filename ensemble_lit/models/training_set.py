@@ -28,6 +28,7 @@ from ensemble_lit.core.inputs import (
 )
 from ..core.losses import indicators
 from ..core.matching import first_rows
+from ..core.memory import require_memory
 from ..core.out_of_bag import Labels
 from ..core.summary import Summary
 
@@ -106,6 +107,8 @@ def training_set(
     targets: Any = codes.reshape(len(y), -1)
     found, copies = find_groups(X, targets, given, classify=classify)
     if classes is not None:
+        what = f"A probability for each of {len(classes):,} classes"
+        require_memory(24 * len(y) * len(classes), what, "Merge some classes.")
         targets = indicators(codes, len(classes))
     labels = Labels(targets, weight / weight.max(), found, classify)
     arguments = cut(others or {}, n, rows)

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
@@ -259,8 +260,10 @@ class RidgeEnsemble(BaseRegressor):
     def _design(self, data: TrainingSet) -> Design:
         if not isinstance(self.fit_intercept, bool | np.bool_):
             raise ValueError("fit_intercept must be True or False.")
+        # Sparse storage saves little on so few columns, and is much slower.
+        narrow = issparse(data.X) and data.X.shape[1] <= 32
         return make_design(
-            data.X,
+            data.X.toarray() if narrow else data.X,
             data.labels.targets,
             data.sample_weight,
             bool(self.fit_intercept),
