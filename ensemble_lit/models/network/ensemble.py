@@ -206,7 +206,9 @@ class NetworkEnsemble(BaseRegressor):
     def _networks(
         self, data: TrainingSet, holdouts: Holdouts, rng: np.random.Generator
     ) -> tuple[Networks, Recipe]:
-        assert_all_finite(data.X, input_name="X")
+        assert_all_finite(
+            data.X, estimator_name=type(self).__name__, input_name="X"
+        )
         own_rows = [np.flatnonzero(~held) for held in holdouts.masks.T]
         recipe = _recipe(self, max(map(len, own_rows)))
         networks = train_networks(
