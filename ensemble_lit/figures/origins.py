@@ -36,7 +36,8 @@ def plot_origins(model: Any, *, ax: Axes | None = None) -> Figure:
     for period, error in zip(ends, found.errors, strict=True):
         ax.plot(period, [error, error], "|-", color=BLUE, lw=2.2, ms=7)
     ax.axhline(model.error_, label="error_", **REFERENCE)
-    ax.set(xlabel="period that was forecast", ylabel="error", ylim=(0, None))
+    ax.set(xlabel="period that was forecast", ylabel="error")
+    ax.set_ylim(0, 1.15 * found.errors.max() or 1)
     if ends.dtype.kind not in "iuf":
         ax.tick_params("x", labelrotation=30)
     ax.legend()
