@@ -17,7 +17,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from .estimate import standard_error
-from .inputs import Floats, Ints
+from .inputs import Bools, Floats, Ints
 from .out_of_bag import Labels
 
 # %% ../../nbs/3_practice/13_intervals.ipynb #60f29f75
@@ -64,13 +64,16 @@ def limit_groups(weight: Floats, groups: Ints) -> Floats:
     return limited
 
 # %% ../../nbs/3_practice/13_intervals.ipynb #63f99b29
-def effective_rows(residuals: Floats, labels: Labels) -> int | None:
-    """How many independent rows some forecasts are worth; None if no times."""
-    if labels.stretches is None or not len(residuals):
+def effective_rows(
+    residuals: Floats, labels: Labels, rows: Bools
+) -> int | None:
+    """How many independent ones some `rows` are worth; None if no times."""
+    if labels.stretches is None or not rows.any():
         return None
-    sets, share = (labels.groups, labels.stretches), 1.0
-    for r in residuals.T:
-        tight, loose = (standard_error(r, labels.weight, own) for own in sets)
+    sets, share = (labels.groups[rows], labels.stretches[rows]), 1.0
+    weight = labels.weight[rows]
+    for r in residuals[rows].T:
+        tight, loose = (standard_error(r, weight, own) for own in sets)
         share = min(share, (tight / loose) ** 2) if loose > tight else share
     n, least = (len(np.unique(own)) for own in sets)
     return min(n, max(least, int(n * share)))

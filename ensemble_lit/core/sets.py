@@ -25,8 +25,6 @@ def prediction_sets(
         weight = limit_groups(labels.weight[rows], groups)
         whose = f"classes_[{j}]" if by_class else "every class"
         rank = weight, len(np.unique(groups)), coverage
-        n = effective_rows(
-            own := shortfall[rows], labels.take(np.flatnonzero(rows))
-        )
+        n, own = effective_rows(shortfall, labels, rows), shortfall[rows]
         limits += [half_width(own, *rank, f"Every set has {whose}", n)]
     return np.asarray(np.hstack(limits) >= 1 - P)

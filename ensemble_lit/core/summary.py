@@ -156,7 +156,7 @@ def _for_intervals(oob: OutOfBag, read: _Reading, weight: Floats) -> Residuals:
         limit_groups(weight, groups)[used],
         int(np.count_nonzero(np.bincount(groups, weight))),
         1 / oob.count[used].mean() - 1 / oob.n_members if used.any() else 0,
-        effective_rows(read.mean[used], oob.labels.take(np.flatnonzero(used))),
+        effective_rows(read.mean, oob.labels, used),
     )
 
 # %% ../../nbs/5_internals/03_summary.ipynb #585b9b6c
